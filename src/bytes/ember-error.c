@@ -1,0 +1,3 @@
+#include "ember-error.h"
+
+G_DEFINE_QUARK (ember_error, ember_error)

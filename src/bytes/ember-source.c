@@ -1,0 +1,155 @@
+#include "ember-source.h"
+
+#include <glib/gi18n.h>
+
+#include "ember-error.h"
+#include "ember-zstd.h"
+
+#define HEAD_SIZE 4096
+#define PROGRESS_STEP (1 << 20)
+
+struct _EmberSource
+{
+  GFileInputStream *file_stream;
+  GInputStream *stream;
+  GCancellable *cancellable;
+  goffset file_size;
+  guint64 offset;
+  guint64 reported_offset;
+  EmberProgressFunc progress;
+  gpointer progress_data;
+};
+
+static GConverter *
+gzip_decompressor_new (void)
+{
+  return G_CONVERTER (g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP));
+}
+
+static const struct
+{
+  const char *magic;
+  GConverter *(*converter_new) (void);
+} wrappers[] = {
+  { "\x1f\x8b", gzip_decompressor_new },
+  { "\x28\xb5\x2f\xfd", ember_zstd_decompressor_new },
+};
+
+/* Makes @base the stream to read, and buffers its head. */
+static gboolean
+read_from (EmberSource *self, GInputStream *base, GError **error)
+{
+  GInputStream *buffered = g_buffered_input_stream_new_sized (base, HEAD_SIZE);
+  gssize n_read;
+
+  g_clear_object (&self->stream);
+  self->stream = buffered;
+  do
+    n_read = g_buffered_input_stream_fill (G_BUFFERED_INPUT_STREAM (buffered), -1, self->cancellable, error);
+  while (n_read > 0 && ember_source_get_head (self).remaining < HEAD_SIZE / 8);
+  return n_read >= 0;
+}
+
+static gboolean
+unwrap (EmberSource *self, GError **error)
+{
+  EmberReader head = ember_source_get_head (self);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (wrappers); i++)
+    {
+      gsize length = strlen (wrappers[i].magic);
+
+      if (head.remaining >= length && memcmp (head.position, wrappers[i].magic, length) == 0)
+        {
+          g_autoptr (GConverter) converter = wrappers[i].converter_new ();
+          g_autoptr (GInputStream) unpacked = g_converter_input_stream_new (self->stream, converter);
+
+          return read_from (self, unpacked, error);
+        }
+    }
+  return TRUE;
+}
+
+EmberSource *
+ember_source_open (GFile *file, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (EmberSource) self = g_new0 (EmberSource, 1);
+  g_autoptr (GFileInfo) info = NULL;
+
+  g_set_object (&self->cancellable, cancellable);
+  self->file_stream = g_file_read (file, cancellable, error);
+  if (self->file_stream == NULL)
+    return NULL;
+
+  info =
+      g_file_input_stream_query_info (self->file_stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, cancellable, NULL);
+  self->file_size = info != NULL ? g_file_info_get_size (info) : 0;
+  if (!read_from (self, G_INPUT_STREAM (self->file_stream), error) || !unwrap (self, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+void
+ember_source_watch (EmberSource *self, EmberProgressFunc progress, gpointer user_data)
+{
+  self->progress = progress;
+  self->progress_data = user_data;
+}
+
+EmberReader
+ember_source_get_head (EmberSource *self)
+{
+  gsize size;
+  gconstpointer head = g_buffered_input_stream_peek_buffer (G_BUFFERED_INPUT_STREAM (self->stream), &size);
+
+  return ember_reader (head, size);
+}
+
+static void
+report_progress (EmberSource *self)
+{
+  if (self->progress == NULL || self->file_size == 0 || self->offset - self->reported_offset < PROGRESS_STEP)
+    return;
+  self->reported_offset = self->offset;
+  self->progress ((double) g_seekable_tell (G_SEEKABLE (self->file_stream)) / (double) self->file_size,
+                  self->progress_data);
+}
+
+gboolean
+ember_source_read (EmberSource *self, gpointer buffer, gsize size, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  gsize n_read = 0;
+
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return FALSE;
+  g_input_stream_read_all (self->stream, buffer, size, &n_read, self->cancellable, &cause);
+  self->offset += n_read;
+  report_progress (self);
+  if (n_read == size)
+    return TRUE;
+
+  if (cause == NULL || g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
+    g_set_error (error, EMBER_ERROR, EMBER_ERROR_TRUNCATED, _ ("The data ends early, at byte %llu"),
+                 (unsigned long long) self->offset);
+  else if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_INVALID_DATA))
+    g_set_error_literal (error, EMBER_ERROR, EMBER_ERROR_DAMAGED, cause->message);
+  else
+    g_propagate_error (error, g_steal_pointer (&cause));
+  return FALSE;
+}
+
+guint64
+ember_source_get_offset (const EmberSource *self)
+{
+  return self->offset;
+}
+
+void
+ember_source_free (EmberSource *self)
+{
+  g_clear_object (&self->stream);
+  g_clear_object (&self->file_stream);
+  g_clear_object (&self->cancellable);
+  g_free (self);
+}

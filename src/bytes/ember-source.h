@@ -1,0 +1,28 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "ember-reader.h"
+
+/* A file's content as a stream, unpacked if it was gzip or zstd. For one thread. */
+typedef struct _EmberSource EmberSource;
+
+/* Called on the reading thread with the share of the file that has been read, 0 to 1. */
+typedef void (*EmberProgressFunc) (double fraction, gpointer user_data);
+
+/* Returns: (transfer full): the source, or NULL with @error set. */
+EmberSource *ember_source_open (GFile *file, GCancellable *cancellable, GError **error);
+void ember_source_watch (EmberSource *self, EmberProgressFunc progress, gpointer user_data);
+
+/* Returns: the first bytes of the content, for telling formats apart. Call it before reading. */
+EmberReader ember_source_get_head (EmberSource *self);
+
+/* Fills @buffer. Fails with EMBER_ERROR_TRUNCATED if the content ends first. */
+gboolean ember_source_read (EmberSource *self, gpointer buffer, gsize size, GError **error);
+
+/* Returns: how many unpacked bytes have been read. */
+guint64 ember_source_get_offset (const EmberSource *self);
+
+void ember_source_free (EmberSource *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberSource, ember_source_free)

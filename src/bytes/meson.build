@@ -1,0 +1,15 @@
+bytes_deps = [gio_dep, math_dep]
+
+bytes_dep = declare_dependency(
+  link_with: static_library(
+    'ember-bytes',
+    'ember-error.c',
+    'ember-id-map.c',
+    'ember-reader.c',
+    'ember-source.c',
+    'ember-zstd.c',
+    dependencies: [bytes_deps, zstd_dep],
+  ),
+  include_directories: '.',
+  dependencies: bytes_deps,
+)

@@ -1,0 +1,81 @@
+#include "ember-series.h"
+
+EmberSeries *
+ember_series_new (const char *name, EmberUnit unit, gsize capacity)
+{
+  EmberSeries *self = g_new0 (EmberSeries, 1);
+
+  self->name = name;
+  self->unit = unit;
+  self->time = g_new (gint64, capacity);
+  self->weight = g_new (gint64, capacity);
+  self->stack = g_new (guint32, capacity);
+  self->thread = g_new (guint32, capacity);
+  self->object_type = g_new0 (guint32, capacity);
+  self->flags = g_new (guint8, capacity);
+  return self;
+}
+
+void
+ember_series_append (EmberSeries *self, const EmberSample *sample)
+{
+  gsize i = self->length++;
+
+  self->time[i] = sample->time;
+  self->weight[i] = sample->weight;
+  self->stack[i] = sample->stack;
+  self->thread[i] = sample->thread;
+  self->flags[i] = sample->flags;
+  self->heaviest = MAX (self->heaviest, sample->weight);
+
+  /* Most metrics have no types, and pages of zeros that are never written take no memory. */
+  if (sample->object_type != 0)
+    {
+      self->object_type[i] = sample->object_type;
+      self->has_object_types = TRUE;
+    }
+}
+
+EmberSample
+ember_series_get (const EmberSeries *self, gsize position)
+{
+  return (EmberSample){
+    .time = self->time[position],
+    .weight = self->weight[position],
+    .stack = self->stack[position],
+    .thread = self->thread[position],
+    .object_type = self->object_type[position],
+    .flags = self->flags[position],
+  };
+}
+
+gsize
+ember_series_find (const EmberSeries *self, gint64 time)
+{
+  return ember_find_time (self->time, self->length, sizeof (gint64), time);
+}
+
+void
+ember_series_free (EmberSeries *self)
+{
+  g_free (self->time);
+  g_free (self->weight);
+  g_free (self->stack);
+  g_free (self->thread);
+  g_free (self->object_type);
+  g_free (self->flags);
+  g_free (self);
+}
+
+const EmberSeries *
+ember_series_find_by_name (const GPtrArray *list, const char *name)
+{
+  for (guint i = 0; i < list->len; i++)
+    {
+      const EmberSeries *series = g_ptr_array_index (list, i);
+
+      if (g_str_equal (series->name, name))
+        return series;
+    }
+  return NULL;
+}

@@ -1,0 +1,18 @@
+index_dep = declare_dependency(
+  link_with: static_library(
+    'ember-index',
+    'ember-cache.c',
+    'ember-chunk.c',
+    'ember-database.c',
+    'ember-event-cursor.c',
+    'ember-fields.c',
+    'ember-index.c',
+    'ember-index-writer.c',
+    'ember-payload.c',
+    'ember-schema.c',
+    'ember-series.c',
+    dependencies: [bytes_dep, sqlite_dep],
+  ),
+  include_directories: '.',
+  dependencies: bytes_dep,
+)

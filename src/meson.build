@@ -1,0 +1,9 @@
+# One static library for each layer, in the order that data flows. See help/reference/architecture.md.
+subdir('bytes')
+subdir('index')
+subdir('symbols')
+subdir('import')
+subdir('analysis')
+subdir('paint')
+subdir('document')
+subdir('cli')
