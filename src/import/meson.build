@@ -1,0 +1,33 @@
+import_deps = [bytes_dep, index_dep, symbols_dep]
+
+import_dep = declare_dependency(
+  link_with: static_library(
+    'ember-import',
+    'dotnet/dotnet-ownership.c',
+    'dotnet/dotnet-roles.c',
+    'ember-import.c',
+    'nettrace/nettrace-activities.c',
+    'nettrace/nettrace-counters.c',
+    'nettrace/nettrace-diagnostic-source.c',
+    'nettrace/nettrace-framing.c',
+    'nettrace/nettrace-gc.c',
+    'nettrace/nettrace-import.c',
+    'nettrace/nettrace-jit.c',
+    'nettrace/nettrace-known-events.c',
+    'nettrace/nettrace-metadata.c',
+    'nettrace/nettrace-methods.c',
+    'nettrace/nettrace-objects.c',
+    'nettrace/nettrace-order.c',
+    'nettrace/nettrace-pairs.c',
+    'nettrace/nettrace-pool.c',
+    'nettrace/nettrace-process.c',
+    'nettrace/nettrace-rows.c',
+    'nettrace/nettrace-sampler.c',
+    'nettrace/nettrace-stacks.c',
+    'nettrace/nettrace-tracker.c',
+    'nettrace/nettrace-waits.c',
+    dependencies: import_deps,
+  ),
+  include_directories: '.',
+  dependencies: import_deps,
+)

@@ -1,0 +1,334 @@
+#include "nettrace-import.h"
+
+#include "ember-error.h"
+#include "ember-id-map.h"
+#include "nettrace-order.h"
+#include "nettrace-pairs.h"
+#include "nettrace-rows.h"
+
+/* They finish in this order: naming methods needs to know the process. */
+static const NettraceTracker *const trackers[] = {
+  &nettrace_process_tracker,    &nettrace_methods_tracker,
+  &nettrace_sampler_tracker,    &nettrace_gc_tracker,
+  &nettrace_waits_tracker,      &nettrace_objects_tracker,
+  &nettrace_jit_tracker,        &nettrace_pool_tracker,
+  &nettrace_activities_tracker, &nettrace_diagnostic_source_tracker,
+  &nettrace_counters_tracker,
+};
+
+#define N_TRACKERS G_N_ELEMENTS (trackers)
+
+typedef struct
+{
+  NettraceMetadata metadata; /* first, so that an event leads back here */
+  guint32 type;              /* the index's id */
+  gboolean is_bookkeeping;
+  guint n_listeners;
+  struct
+  {
+    NettraceHandler handler;
+    gpointer state;
+  } listeners[N_TRACKERS];
+} EventKind;
+
+/* Each thread that writes events numbers them from 1, dropped ones included. */
+typedef struct
+{
+  guint32 last_sequence;
+  guint32 n_losses;
+} Numbering;
+
+typedef struct
+{
+  NettraceContext context;
+  gpointer states[N_TRACKERS];
+  NettraceOrder *order;
+  double nanoseconds_per_tick;
+  GPtrArray *kinds;
+  EmberIdMap kind_by_metadata_id; /* positions, plus 1 */
+  GArray *numberings;
+  EmberIdMap numbering_by_thread; /* likewise */
+} Importer;
+
+gboolean
+nettrace_recognise (EmberReader head)
+{
+  const guint8 *magic = ember_reader_take (&head, strlen (NETTRACE_MAGIC));
+
+  return magic != NULL && memcmp (magic, NETTRACE_MAGIC, strlen (NETTRACE_MAGIC)) == 0;
+}
+
+static void
+event_kind_free (gpointer kind)
+{
+  nettrace_metadata_clear (kind);
+  g_free (kind);
+}
+
+static gboolean
+add_event_kind (Importer *self, EmberReader payload)
+{
+  EventKind *kind = g_new0 (EventKind, 1);
+  const NettraceMetadata *metadata = &kind->metadata;
+
+  g_ptr_array_add (self->kinds, kind);
+  if (!nettrace_metadata_read (&kind->metadata, payload, self->context.header.pointer_size))
+    return FALSE;
+
+  *ember_id_map_slot (&self->kind_by_metadata_id, metadata->metadata_id) = self->kinds->len;
+  kind->type = ember_index_writer_add_event_type (self->context.writer, metadata->provider_name,
+                                                  metadata->name, metadata->layout);
+  kind->is_bookkeeping = metadata->provider == NETTRACE_PROVIDER_RUNDOWN ||
+                         g_str_equal (metadata->provider_name, "Microsoft-DotNETCore-EventPipe");
+  for (gsize i = 0; i < N_TRACKERS; i++)
+    {
+      NettraceHandler handler = trackers[i]->choose (metadata);
+
+      if (handler != NULL)
+        {
+          kind->listeners[kind->n_listeners].handler = handler;
+          kind->listeners[kind->n_listeners++].state = self->states[i];
+        }
+    }
+  return TRUE;
+}
+
+static gboolean
+read_metadata (Importer *self, GBytes *block)
+{
+  EmberReader reader = ember_reader_of_bytes (block);
+  NettraceRow row;
+
+  for (nettrace_rows_begin (&reader, &row); nettrace_rows_next (&reader, &row);)
+    if (!add_event_kind (self, ember_reader (row.payload, row.payload_size)))
+      return FALSE;
+  return !reader.failed;
+}
+
+/* Counts what @thread lost, given that it has numbered @n_written events by now. */
+static Numbering *
+count_losses (Importer *self, guint64 thread, guint32 n_written)
+{
+  guint32 *position = ember_id_map_slot (&self->numbering_by_thread, thread);
+  Numbering *numbering;
+
+  if (*position == 0)
+    *position = g_array_set_size (self->numberings, self->numberings->len + 1)->len;
+  numbering = &g_array_index (self->numberings, Numbering, *position - 1);
+
+  /* A smaller number is a new thread with an old id. */
+  if (n_written > numbering->last_sequence)
+    {
+      self->context.facts->flaws[EMBER_FLAW_LOST_EVENTS] += n_written - numbering->last_sequence;
+      numbering->last_sequence = n_written;
+      numbering->n_losses++;
+    }
+  return numbering;
+}
+
+static gint64
+time_of_ticks (const Importer *self, guint64 ticks)
+{
+  double time = (double) (gint64) (ticks - self->context.header.start_ticks) * self->nanoseconds_per_tick;
+
+  return (gint64) CLAMP (time, 0, (double) EMBER_TIME_LIMIT);
+}
+
+static gboolean
+queue_event (Importer *self, const NettraceRow *row)
+{
+  guint32 kind = ember_id_map_lookup (&self->kind_by_metadata_id, row->metadata_id);
+  Numbering *numbering;
+
+  if (kind == 0)
+    return FALSE;
+  numbering = count_losses (self, row->capture_thread, row->sequence - (row->sequence > 0));
+  numbering->last_sequence = row->sequence;
+  nettrace_order_add (self->order, &(NettraceEvent){
+                                       .metadata = g_ptr_array_index (self->kinds, kind - 1),
+                                       .time = time_of_ticks (self, row->ticks),
+                                       .thread = ember_index_writer_intern_thread (self->context.writer,
+                                                                                   (gint64) row->thread),
+                                       .stack = row->stack_id,
+                                       .payload_size = row->payload_size,
+                                       .n_losses = numbering->n_losses,
+                                       .payload = row->payload,
+                                       .activity = row->activity,
+                                       .related_activity = row->related_activity,
+                                   });
+  return TRUE;
+}
+
+static void
+dispatch_event (NettraceEvent *event, gpointer user_data)
+{
+  NettraceContext *context = &((Importer *) user_data)->context;
+  const EventKind *kind = (const EventKind *) event->metadata;
+
+  /* Only a damaged file steps back here, and all that follows relies on the order. */
+  event->time = MAX (event->time, context->facts->duration);
+  context->facts->duration = event->time;
+  if (!kind->is_bookkeeping)
+    context->facts->end = event->time;
+
+  event->stack = nettrace_stacks_resolve (context->stacks, event->stack, event->time);
+  ember_index_writer_add_event (context->writer,
+                                &(EmberEvent){ event->time, kind->type, event->thread, event->stack,
+                                               event->payload_size, event->payload, event->activity,
+                                               event->related_activity });
+  for (guint i = 0; i < kind->n_listeners; i++)
+    kind->listeners[i].handler (kind->listeners[i].state, event);
+}
+
+static gboolean
+read_events (Importer *self, GBytes *block)
+{
+  EmberReader reader = ember_reader_of_bytes (block);
+  NettraceRow row;
+
+  if (nettrace_order_is_full (self->order))
+    nettrace_order_flush (self->order, dispatch_event, self);
+  nettrace_order_hold (self->order, block);
+  for (nettrace_rows_begin (&reader, &row); nettrace_rows_next (&reader, &row);)
+    if (!queue_event (self, &row))
+      return FALSE;
+  return !reader.failed;
+}
+
+static gboolean
+read_sequence_point (Importer *self, GBytes *block)
+{
+  EmberReader reader = ember_reader_of_bytes (block);
+
+  nettrace_order_flush (self->order, dispatch_event, self);
+  nettrace_stacks_forget (self->context.stacks);
+
+  ember_reader_u64 (&reader); /* its time */
+  for (guint32 count = ember_reader_u32 (&reader); count > 0 && !reader.failed; count--)
+    {
+      guint64 thread = ember_reader_u64 (&reader);
+
+      count_losses (self, thread, ember_reader_u32 (&reader));
+    }
+  return !reader.failed;
+}
+
+/* Returns: whether @block was sound. */
+static gboolean
+read_block (Importer *self, NettraceBlockKind kind, GBytes *block)
+{
+  switch (kind)
+    {
+    case NETTRACE_BLOCK_EVENTS:
+      return read_events (self, block);
+    case NETTRACE_BLOCK_METADATA:
+      return read_metadata (self, block);
+    case NETTRACE_BLOCK_STACKS:
+      return nettrace_stacks_add_block (self->context.stacks, block);
+    case NETTRACE_BLOCK_SEQUENCE_POINT:
+      return read_sequence_point (self, block);
+    default:
+      return TRUE;
+    }
+}
+
+/* A file that stops making sense is a flaw and not an error, so that what came before is shown. */
+static gboolean
+read_blocks (Importer *self, EmberSource *source, GError **error)
+{
+  NettraceBlockKind kind = NETTRACE_BLOCK_UNKNOWN;
+  gint64 *flaws = self->context.facts->flaws;
+
+  while (kind != NETTRACE_BLOCK_END)
+    {
+      gint64 offset = (gint64) ember_source_get_offset (source);
+      g_autoptr (GBytes) block = NULL;
+      g_autoptr (GError) cause = NULL;
+
+      if (!ember_index_writer_check (self->context.writer, error))
+        return FALSE;
+      if (nettrace_read_block (source, &kind, &block, &cause) && read_block (self, kind, block))
+        continue;
+      if (cause != NULL && cause->domain != EMBER_ERROR)
+        {
+          g_propagate_error (error, g_steal_pointer (&cause));
+          return FALSE;
+        }
+      flaws[g_error_matches (cause, EMBER_ERROR, EMBER_ERROR_TRUNCATED) ? EMBER_FLAW_TRUNCATED
+                                                                        : EMBER_FLAW_DAMAGED] = offset;
+      break;
+    }
+  return TRUE;
+}
+
+static void
+importer_init (Importer *self, EmberIndexWriter *writer)
+{
+  NettraceContext *context = &self->context;
+
+  context->writer = writer;
+  context->facts = ember_index_writer_get_facts (writer);
+  context->code = ember_code_map_new ();
+  context->stacks = nettrace_stacks_new (writer, context->code, context->header.pointer_size);
+  context->pairs = nettrace_pairs_new (context);
+  context->fields = g_string_new (NULL);
+  self->order = nettrace_order_new ();
+  self->nanoseconds_per_tick = (double) EMBER_SECOND / (double) context->header.ticks_per_second;
+  self->kinds = g_ptr_array_new_with_free_func (event_kind_free);
+  self->numberings = g_array_new (FALSE, TRUE, sizeof (Numbering));
+
+  for (gsize i = 0; i < N_TRACKERS; i++)
+    {
+      self->states[i] = g_malloc0 (trackers[i]->state_size);
+      *(NettraceContext **) self->states[i] = context;
+      if (trackers[i]->init != NULL)
+        trackers[i]->init (self->states[i]);
+    }
+}
+
+static void
+importer_finish (Importer *self)
+{
+  nettrace_order_flush (self->order, dispatch_event, self);
+  nettrace_pairs_finish (self->context.pairs);
+  for (gsize i = 0; i < N_TRACKERS; i++)
+    if (trackers[i]->finish != NULL)
+      trackers[i]->finish (self->states[i]);
+}
+
+static void
+importer_clear (Importer *self)
+{
+  for (gsize i = 0; i < N_TRACKERS; i++)
+    {
+      if (trackers[i]->clear != NULL)
+        trackers[i]->clear (self->states[i]);
+      g_free (self->states[i]);
+    }
+  ember_id_map_clear (&self->kind_by_metadata_id);
+  ember_id_map_clear (&self->numbering_by_thread);
+  g_array_unref (self->numberings);
+  g_ptr_array_unref (self->kinds);
+  nettrace_order_free (self->order);
+  g_string_free (self->context.fields, TRUE);
+  nettrace_pairs_free (self->context.pairs);
+  nettrace_stacks_free (self->context.stacks);
+  ember_code_map_free (self->context.code);
+}
+
+gboolean
+nettrace_import (EmberSource *source, EmberIndexWriter *writer, GError **error)
+{
+  Importer self = { 0 };
+  gboolean succeeded;
+
+  if (!nettrace_read_header (source, &self.context.header, error))
+    return FALSE;
+
+  importer_init (&self, writer);
+  succeeded = read_blocks (&self, source, error);
+  if (succeeded)
+    importer_finish (&self);
+  importer_clear (&self);
+  return succeeded;
+}
