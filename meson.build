@@ -48,3 +48,6 @@ yajl_dep = dependency('yajl', version: '>= 2.1', include_type: 'system')
 zstd_dep = dependency('libzstd', version: '>= 1.4', include_type: 'system')
 
 subdir('src')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "ember-density.h"
+#include "ember-trace.h"
+
+/* A trace arranged along time, so that what falls in one column of pixels is found by searching
+ * and not by visiting it. Immutable, so threads may share it. */
+
+/* A stretch of one thread's time in one state. */
+typedef struct
+{
+  gint64 end;
+  gint64 start;
+  gint64 running_before; /* on this thread, since the trace began */
+  gint64 blocked_before;
+  EmberState state;
+} EmberRun;
+
+typedef struct
+{
+  guint32 thread;
+  GArray *runs;    /* of EmberRun */
+  GArray *samples; /* of guint32: positions among the trace's thread samples */
+  gint64 running;
+  gint64 blocked;
+  guint depth; /* of its deepest stack */
+} EmberThreadLane;
+
+typedef struct
+{
+  gint64 start;
+  const EmberSpan *span;
+  const EmberSpan *furthest; /* of those up to here, the one that ends last */
+} EmberLaneEntry;
+
+#define EMBER_SPAN_ROW_LIMIT 6
+
+typedef struct
+{
+  EmberTrace *trace;
+  const EmberCallTree *tree;
+  EmberDensity *activity[EMBER_N_OWNERS]; /* active time, by who owns the innermost frame */
+  GArray *threads; /* of EmberThreadLane: the main thread, then the busiest, then idle ones */
+  guint n_busy_threads;
+
+  /* For each kind, arrays of EmberLaneEntry. Spans overlap only in the last row of the limit. */
+  GPtrArray *span_rows[EMBER_N_SPAN_KINDS];
+} EmberLanes;
+
+/* Blocks; call from any thread. */
+EmberLanes *ember_lanes_new (EmberTrace *trace);
+void ember_lanes_free (EmberLanes *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberLanes, ember_lanes_free)
+
+/* Gives the time that the thread ran, and was blocked, before @time.
+ * Returns: (nullable): the run that @time is in. */
+const EmberRun *
+ember_thread_lane_look_up (const EmberThreadLane *lane, gint64 time, gint64 *running, gint64 *blocked);
+
+/* Returns: the node of the lanes' tree that the thread was in at @time, or 0. */
+guint32 ember_lanes_find_node (const EmberLanes *self, const EmberThreadLane *lane, gint64 time);
+
+/* Gives the number of spans of @row that start in @range.
+ * Returns: (nullable): of those that reach into @range, the one that ends last. */
+const EmberSpan *ember_span_row_look_up (const GArray *row, EmberRange range, guint *n_starting);
+
+/* Returns: (nullable): the last point of @counter at or before @time. */
+const EmberPoint *ember_counter_look_up (const EmberCounter *counter, gint64 time);

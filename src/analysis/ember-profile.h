@@ -1,0 +1,74 @@
+#pragma once
+
+#include "ember-trace.h"
+
+typedef struct
+{
+  gint64 weight; /* in the metric's unit */
+  gint64 samples;
+} EmberCost;
+
+static inline void
+ember_cost_add (EmberCost *self, EmberCost other)
+{
+  self->weight += other.weight;
+  self->samples += other.samples;
+}
+
+static inline gboolean
+ember_cost_is_zero (EmberCost cost)
+{
+  return cost.weight == 0 && cost.samples == 0;
+}
+
+/* A call tree weighed for one query. Every view takes its numbers from one of these.
+ * Immutable, so threads may share it. */
+typedef struct
+{
+  EmberTrace *trace;
+  EmberQuery query;          /* with its metric filled in */
+  const EmberSeries *series; /* NULL if the metric was not recorded */
+  EmberUnit unit;
+  const EmberCallTree *tree;
+
+  /* By node. The root's total is that of the selection; its own cost is that of the samples that
+   * have no frame in the tree. */
+  EmberCost *self;
+  EmberCost *total;
+
+  /*< private >*/
+  GBytes *cost_by_stack;
+} EmberProfile;
+
+/* Both block; call from any thread. The second spares adding the samples up again. */
+EmberProfile *ember_profile_new (EmberTrace *trace, const EmberQuery *query);
+EmberProfile *ember_profile_reshape (const EmberProfile *self, EmberShape shape);
+
+EmberProfile *ember_profile_ref (EmberProfile *self);
+void ember_profile_unref (EmberProfile *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberProfile, ember_profile_unref)
+
+static inline const EmberSymbol *
+ember_profile_symbol (const EmberProfile *self, guint32 symbol)
+{
+  return ember_symbol_table_get (self->tree->symbols, symbol);
+}
+
+/* Returns: @weight as a share of the selection, from 0 to 1. */
+double ember_profile_share (const EmberProfile *self, gint64 weight);
+
+/* Returns: the cost of the stacks that have any symbol whose byte in @symbols is set. */
+EmberCost ember_profile_measure (const EmberProfile *self, const guint8 *symbols);
+
+/* Returns: the costliest node of @symbol, or 0 if it has no cost. */
+guint32 ember_profile_find_heaviest (const EmberProfile *self, guint32 symbol);
+
+/* Adds each sample of @series that @query selects to @costs, at its element of @keys, which is one
+ * of the series' columns. A span of time that the range cuts counts with the part inside.
+ * @stacks, if not NULL, has a byte for each stack, and leaves out those where it is 0. */
+void ember_tally (const EmberSeries *series,
+                  const EmberQuery *query,
+                  const guint8 *stacks,
+                  const guint32 *keys,
+                  EmberCost *costs);

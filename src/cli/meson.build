@@ -1,0 +1,17 @@
+cli = executable(
+  'emberline-cli',
+  'cli-counters.c',
+  'cli-events.c',
+  'cli-info.c',
+  'cli-invocation.c',
+  'cli-json.c',
+  'cli-profile.c',
+  'cli-render.c',
+  'cli-selection.c',
+  'cli-table.c',
+  'cli-top.c',
+  'cli-tree.c',
+  'main.c',
+  dependencies: [document_dep, paint_dep, yajl_dep],
+  install: true,
+)

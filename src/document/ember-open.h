@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ember-source.h"
+#include "ember-trace.h"
+
+typedef struct
+{
+  gboolean bypasses_cache;    /* index afresh, and keep nothing */
+  EmberProgressFunc progress; /* nullable */
+  gpointer progress_data;
+} EmberOpenOptions;
+
+/* Loads the index of @file from the cache, or imports the file and stores its index there.
+ * Blocks; call from any thread.
+ * Returns: (transfer full): the trace, or NULL with @error set to the cause, without the file's name. */
+EmberTrace *
+ember_trace_open (GFile *file, const EmberOpenOptions *options, GCancellable *cancellable, GError **error);

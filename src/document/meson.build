@@ -1,0 +1,14 @@
+document_deps = [import_dep, analysis_dep]
+
+document_dep = declare_dependency(
+  link_with: static_library(
+    'ember-document',
+    'ember-document.c',
+    'ember-open.c',
+    'ember-selection.c',
+    'ember-worker.c',
+    dependencies: document_deps,
+  ),
+  include_directories: '.',
+  dependencies: document_deps,
+)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cairo.h>
+
+#include "ember-display-list.h"
+
+/* The side of the square that a hatching repeats in. */
+#define EMBER_HATCH_PERIOD 6
+
+void ember_display_list_draw (const EmberDisplayList *self, cairo_t *cr);

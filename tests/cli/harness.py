@@ -1,0 +1,47 @@
+"""Runs emberline-cli as a user would, with a cache of its own."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+FIXTURES = ROOT / "tests" / "fixtures"
+EXAMPLE = ROOT / "data" / "example.nettrace.zst"
+CLI = os.environ.get("EMBERLINE_CLI", str(ROOT / "_build" / "src" / "cli" / "emberline-cli"))
+
+
+def fixture(name):
+    return FIXTURES / f"{name}.nettrace.zst"
+
+
+def unpack(path):
+    return subprocess.run(["zstd", "-dc", path], check=True, capture_output=True).stdout
+
+
+class CliTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="emberline-")))
+        self.cache = self.folder / "cache" / "emberline"
+
+    def run_cli(self, *arguments, status=0, env=None, **options):
+        env = {**os.environ, "XDG_CACHE_HOME": str(self.cache.parent), "LC_ALL": "C.UTF-8",
+               "G_DEBUG": "fatal-warnings", **(env or {})}
+        options.setdefault("stdout", subprocess.PIPE)
+        result = subprocess.run([CLI, *map(str, arguments)], env=env, stderr=subprocess.PIPE, text=True,
+                                timeout=120, **options)
+        self.assertEqual(result.returncode, status, result.stderr)
+        return result
+
+    def json(self, *arguments, **options):
+        return json.loads(self.run_cli(*arguments, "--json", **options).stdout)
+
+    def rows(self, *arguments):
+        return self.json(*arguments, "--limit", "0")["rows"]
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.write_bytes(content)
+        return path
