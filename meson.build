@@ -47,6 +47,14 @@ sqlite_dep = dependency('sqlite3', include_type: 'system')
 yajl_dep = dependency('yajl', version: '>= 2.1', include_type: 'system')
 zstd_dep = dependency('libzstd', version: '>= 1.4', include_type: 'system')
 
+if get_option('gtk')
+  adwaita_dep = [
+    dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+    dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+  ]
+  subdir('data')
+endif
+
 subdir('src')
 if get_option('tests')
   subdir('tests')

@@ -7,3 +7,6 @@ subdir('analysis')
 subdir('paint')
 subdir('document')
 subdir('cli')
+if get_option('gtk')
+  subdir('widgets')
+endif

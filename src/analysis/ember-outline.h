@@ -38,6 +38,8 @@ EmberBranch *ember_outline_get_root (EmberOutline *self);
 /* Returns: the children that have a cost, costliest first. */
 EmberBranch *ember_outline_get_children (EmberOutline *self, EmberBranch *branch, guint *n_children);
 
+gboolean ember_outline_has_children (EmberOutline *self, EmberBranch *branch);
+
 /* Returns: (transfer container): in preorder, the branches with at least @share of the total. */
 GPtrArray *ember_outline_list (EmberOutline *self, double share);
 

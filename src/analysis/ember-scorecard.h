@@ -33,6 +33,9 @@ EmberCost ember_trace_sum (const EmberTrace *trace, const EmberQuery *query, con
 /* Returns: (transfer full): the same, as an EmberCost for each thread id. */
 GArray *ember_trace_sum_by_thread (const EmberTrace *trace, const EmberQuery *query, const char *metric);
 
+/* Returns: the thread time that @profile leaves out as waiting, which only "active" does. */
+gint64 ember_profile_sum_waiting (const EmberProfile *profile);
+
 /* Returns: how many thread samples that @query selects have all of @flags. */
 gint64 ember_trace_count_samples (const EmberTrace *trace, const EmberQuery *query, EmberSampleFlags flags);
 

@@ -239,3 +239,20 @@ ember_trace_blame (const EmberTrace *trace, guint32 stack)
     }
   return innermost;
 }
+
+EmberRange ember_span_get_range (const EmberSpan *span) {
+  gint64 margin = span->duration == 0 ? EMBER_MILLISECOND : 0;
+
+  return (EmberRange) { span->start - margin, ember_span_end (span) + margin };
+}
+
+const EmberSpan *ember_trace_step_span (const EmberTrace *trace, EmberSpanKind kind, const EmberSpan *span, gint64 time, int direction) {
+  const GArray *spans = trace->spans[kind];
+  gint64 position;
+
+  if (span != NULL && span->kind == kind)
+    position = span - (const EmberSpan *) spans->data + direction;
+  else
+    position = (gint64) ember_find_time (spans->data, spans->len, sizeof (EmberSpan), time) - (direction < 0);
+  return position >= 0 && position < spans->len ? &g_array_index (spans, EmberSpan, position) : NULL;
+}

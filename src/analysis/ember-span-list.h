@@ -75,8 +75,14 @@ const EmberSpan *ember_trace_find_request (const EmberTrace *trace, guint32 seri
 /* Returns: (nullable): the innermost own function on @stack, or failing that its innermost named one. */
 const EmberFunction *ember_trace_blame (const EmberTrace *trace, guint32 stack);
 
-static inline gboolean
-ember_span_is_timed (const EmberSpan *span)
+/* Returns: the time that @span covers, or a little to each side of an instant. */
+EmberRange ember_span_get_range (const EmberSpan *span);
+
+/* Returns: (nullable): the span of @kind that comes @direction (-1 or 1) from @span, or from @time if
+ * @span is not one of them. */
+const EmberSpan *ember_trace_step_span (const EmberTrace *trace, EmberSpanKind kind, const EmberSpan *span, gint64 time, int direction);
+
+static inline gboolean ember_span_is_timed (const EmberSpan *span)
 {
   return !(span->flags & (EMBER_SPAN_UNFINISHED | EMBER_SPAN_UNTIMED));
 }

@@ -16,7 +16,7 @@ typedef struct
   GArray *own_methods;   /* of EmberOwnMethod, the costliest few */
   GArray *hot_path;      /* of EmberHotSpot, from the outermost own frame */
   EmberScorecard scorecard;
-  gint64 waiting; /* thread time that the metric "active" leaves out */
+  
 } EmberSummary;
 
 /* Blocks; call from any thread. */

@@ -170,8 +170,29 @@ ember_trait_get_label (EmberTrait trait)
   return trait != EMBER_TRAIT_NONE ? _ (labels[trait]) : "";
 }
 
-char *
-ember_query_dup_description (const EmberTrace *trace, const EmberQuery *query)
+char *ember_symbol_dup_origin (const EmberSymbol *symbol) {
+  GString *text = g_string_new (ember_owner_get_label (symbol->owner));
+
+  if (symbol->name_space[0] != '\0')
+    g_string_append_printf (text, " · %s", symbol->name_space);
+  if (symbol->module[0] != '\0' && !g_str_equal (symbol->module, symbol->name_space))
+    g_string_append_printf (text, " · %s", symbol->module);
+  return g_string_free (text, FALSE);
+}
+
+char *ember_query_dup_threads_label (const EmberTrace *trace, const EmberQuery *query) {
+  guint32 last = 0;
+  guint count = 0;
+
+  for (guint32 thread = 0; thread < trace->index->threads->len; thread++)
+    if (ember_query_has_thread (query, thread)) {
+      last = thread;
+      count++;
+    }
+  return count == 1 ? ember_trace_dup_thread_label (trace, last) : g_strdup_printf (ngettext ("%u thread", "%u threads", count), count);
+}
+
+char *ember_query_dup_description (const EmberTrace *trace, const EmberQuery *query)
 {
   GString *text = g_string_new (ember_metric_describe (ember_trace_get_metric_name (trace, query)).label);
 
@@ -183,13 +204,10 @@ ember_query_dup_description (const EmberTrace *trace, const EmberQuery *query)
     }
   if (query->threads != NULL)
     {
-      guint n_threads = 0;
+      g_autofree char *threads = ember_query_dup_threads_label (trace, query);
 
-      for (guint32 thread = 0; thread < trace->index->threads->len; thread++)
-        n_threads += ember_query_has_thread (query, thread);
-      g_string_append (text, " · ");
-      g_string_append_printf (text, ngettext ("%u thread", "%u threads", n_threads), n_threads);
-    }
+    g_string_append_printf (text, " · %s", threads);
+}
   if (query->object_type != 0)
     g_string_append_printf (text, " · %s", ember_index_object_type (trace->index, query->object_type)->label);
   if (query->shape.frames != EMBER_FRAMES_ALL)

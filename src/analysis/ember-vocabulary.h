@@ -44,5 +44,11 @@ const char *ember_state_get_label (EmberState state);
 /* Returns: an empty string for EMBER_TRAIT_NONE. */
 const char *ember_trait_get_label (EmberTrait trait);
 
+/* Returns: (transfer full): whose code @symbol is, with its namespace and module. */
+char *ember_symbol_dup_origin (const EmberSymbol *symbol);
+
+/* Returns: (transfer full): the one thread that @query chooses, or how many it does. */
+char *ember_query_dup_threads_label (const EmberTrace *trace, const EmberQuery *query);
+
 /* Returns: (transfer full): the metric and all that narrows it, for a heading or a caption. */
 char *ember_query_dup_description (const EmberTrace *trace, const EmberQuery *query);

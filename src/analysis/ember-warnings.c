@@ -116,6 +116,9 @@ ember_trace_list_warnings (const EmberTrace *trace)
 
   g_array_set_clear_func (warnings, warning_clear);
   add_file_flaws (warnings, trace->index->facts.flaws);
+  for (guint i = 0; i < warnings->len; i++)
+    g_array_index (warnings, EmberWarning, i).is_data_loss = TRUE;
+
   if (trace->thread_samples == NULL)
     add (warnings, "no-samples", ember_metric_describe ("wall").advice,
          _ ("The trace has no thread samples, so it cannot show where time went."));

@@ -8,6 +8,7 @@ typedef struct
   const char *code; /* for scripts */
   char *problem;
   const char *remedy;
+  gboolean is_data_loss; /* so that every figure is in doubt */
 } EmberWarning;
 
 /* Blocks; call from any thread. Returns: (transfer full): an array of EmberWarning, worst first. */

@@ -24,7 +24,7 @@ print_heading (const EmberProfile *profile)
   if (g_str_equal (query->metric, "active"))
     {
       g_autofree char *waiting =
-          ember_format_duration (ember_trace_sum (profile->trace, query, "wall").weight - total.weight);
+          ember_format_duration (ember_profile_sum_waiting (profile));
 
       cli_print_line (_ ("It leaves out %s of waiting, which --metric wall shows."), waiting);
     }

@@ -3,7 +3,9 @@ document_deps = [import_dep, analysis_dep]
 document_dep = declare_dependency(
   link_with: static_library(
     'ember-document',
+    'ember-call-rows.c',
     'ember-document.c',
+    'ember-listing.c',
     'ember-open.c',
     'ember-selection.c',
     'ember-worker.c',

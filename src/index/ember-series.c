@@ -27,6 +27,7 @@ ember_series_append (EmberSeries *self, const EmberSample *sample)
   self->thread[i] = sample->thread;
   self->flags[i] = sample->flags;
   self->heaviest = MAX (self->heaviest, sample->weight);
+  self->sum += sample->weight;
 
   /* Most metrics have no types, and pages of zeros that are never written take no memory. */
   if (sample->object_type != 0)

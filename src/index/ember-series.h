@@ -16,6 +16,7 @@ typedef struct
   guint32 *object_type;
   guint8 *flags;
   gint64 heaviest;
+  gint64 sum;
   gboolean has_object_types;
 } EmberSeries;
 

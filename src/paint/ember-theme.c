@@ -58,8 +58,11 @@ ember_theme_color_of_symbol (const EmberTheme *self, const EmberSymbol *symbol)
                           ABS (step) * LIGHTNESS_STEP / 2);
 }
 
-EmberColor
-ember_color_mix (EmberColor from, EmberColor to, double amount)
+EmberColor ember_theme_color_of_span (const EmberTheme *self, const EmberSpan *span) {
+  return span->flags & EMBER_SPAN_FAILED ? self->alarm : self->spans[span->kind];
+}
+
+EmberColor ember_color_mix (EmberColor from, EmberColor to, double amount)
 {
   EmberColor mixed = 0;
 

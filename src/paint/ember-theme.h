@@ -26,6 +26,8 @@ EmberTheme ember_theme_get (gboolean is_dark, gboolean is_high_contrast);
 /* Colour means ownership, or waiting. The name only varies the lightness a little, the same in every run. */
 EmberColor ember_theme_color_of_symbol (const EmberTheme *self, const EmberSymbol *symbol);
 
+EmberColor ember_theme_color_of_span (const EmberTheme *self, const EmberSpan *span);
+
 EmberColor ember_color_mix (EmberColor from, EmberColor to, double amount);
 EmberColor ember_color_fade (EmberColor color, double opacity);
 

@@ -20,12 +20,6 @@ ember_strip_add (EmberStrip *self, EmberPainter *painter, double x, EmberColor c
   self->color = color;
 }
 
-static EmberColor
-color_of (const EmberTheme *theme, const EmberSpan *span)
-{
-  return span->flags & EMBER_SPAN_FAILED ? theme->alarm : theme->spans[span->kind];
-}
-
 static void
 paint_label (const EmberTrackCanvas *canvas, EmberBox bar, const EmberSpan *span)
 {
@@ -50,10 +44,10 @@ paint_bar (const EmberTrackCanvas *canvas, EmberBox bar, const EmberSpan *span)
   bar.width -= 1;
   if (span->kind == EMBER_SPAN_GC_BACKGROUND)
     {
-      ember_paint_border (painter, bar, color_of (&painter->theme, span), 1);
+      ember_paint_border (painter, bar, ember_theme_color_of_span (&painter->theme, span), 1);
       return;
     }
-  ember_paint_fill (painter, bar, color_of (&painter->theme, span));
+  ember_paint_fill (painter, bar, ember_theme_color_of_span (&painter->theme, span));
   if (span->flags & (EMBER_SPAN_INFERRED | EMBER_SPAN_UNFINISHED))
     ember_paint_hatch (painter, bar);
   if (painter->theme.is_high_contrast && bar.height > 4)
@@ -74,7 +68,7 @@ density_color (const EmberTheme *theme, const EmberSpan *span, guint count)
 {
   guint step = MIN (g_bit_storage (MAX (count, 1)) - 1, DENSITY_STEPS * 2) / 2;
 
-  return ember_color_mix (color_of (theme, span), theme->text, 0.12 * step);
+  return ember_color_mix (ember_theme_color_of_span (theme, span), theme->text, 0.12 * step);
 }
 
 static void

@@ -81,3 +81,4 @@ const EmberThreadLane *ember_track_get_thread_lane (const EmberLanes *lanes, Emb
 
 /* Returns: whether the track shows spans, and their kind in @kind. */
 gboolean ember_track_get_span_kind (EmberTrackKey key, EmberSpanKind *kind);
+EmberTrackKey ember_track_key_of_span_kind (EmberSpanKind kind);

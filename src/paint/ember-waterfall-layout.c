@@ -37,7 +37,7 @@ paint_row (EmberPainter *painter,
   ember_paint_text (painter, (EmberBox){ name.x + name.width, row.y, duration_width, row.height }, duration,
                     EMBER_TEXT_NORMAL, theme->faint_text, 1);
   bar.width = MAX (bar.width, 2);
-  ember_paint_fill (painter, bar, span->flags & EMBER_SPAN_FAILED ? theme->alarm : theme->spans[span->kind]);
+  ember_paint_fill (painter, bar, ember_theme_color_of_span (theme, span));
   if (theme->is_high_contrast)
     ember_paint_border (painter, bar, theme->text, 1);
   ember_paint_hit (painter, (EmberHit){ row, EMBER_HIT_SPAN, span->kind, span });

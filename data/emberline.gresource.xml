@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/io/github/emberline/Emberline">
+    <file>ember-calls-page.ui</file>
+    <file>ember-details.ui</file>
+    <file>ember-events-page.ui</file>
+    <file>ember-figure.ui</file>
+    <file>ember-flame-page.ui</file>
+    <file>ember-scope-bar.ui</file>
+    <file>ember-start-page.ui</file>
+    <file>ember-summary-page.ui</file>
+    <file>ember-tab.ui</file>
+    <file>ember-table.ui</file>
+    <file>ember-timeline-pane.ui</file>
+    <file>ember-trace-view.ui</file>
+    <file>ember-window.ui</file>
+    <file alias="gtk/help-overlay.ui">ember-shortcuts.ui</file>
+    <file>style.css</file>
+    <file alias="example.nettrace">example.nettrace.zst</file>
+  </gresource>
+  <gresource prefix="/io/github/emberline/Emberline/icons/scalable/actions">
+    <file alias="ember-calls-symbolic.svg">icons/ember-calls-symbolic.svg</file>
+    <file alias="ember-details-symbolic.svg">icons/ember-details-symbolic.svg</file>
+    <file alias="ember-events-symbolic.svg">icons/ember-events-symbolic.svg</file>
+    <file alias="ember-flame-symbolic.svg">icons/ember-flame-symbolic.svg</file>
+    <file alias="ember-summary-symbolic.svg">icons/ember-summary-symbolic.svg</file>
+    <file alias="io.github.emberline.Emberline.svg">icons/io.github.emberline.Emberline.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ember-hot-spots.h"
+#include "ember-outline.h"
+
+/* The rows of a call tree that are in sight. What is expanded is remembered by path, so that it
+ * stays expanded when the numbers change. */
+typedef struct {
+  EmberOutline *outline;
+  GPtrArray *rows; /* of EmberBranch */
+  guint depth; /* of the deepest row */
+
+  /*< private >*/
+  GHashTable *expanded;
+  gboolean is_arranged_by_user;
+  EmberSort sort;
+  gboolean is_reversed;
+} EmberCallRows;
+
+EmberCallRows *ember_call_rows_new (void);
+void ember_call_rows_free (EmberCallRows *self);
+
+/* Opens along the hot path, until the user has expanded or collapsed something in a tree of that kind. */
+void ember_call_rows_show (EmberCallRows *self, EmberProfile *profile, gboolean is_inverted);
+void ember_call_rows_sort (EmberCallRows *self, EmberSort sort, gboolean is_reversed);
+
+gboolean ember_call_rows_is_expanded (const EmberCallRows *self, const EmberBranch *branch);
+void ember_call_rows_set_expanded (EmberCallRows *self, const EmberBranch *branch, gboolean is_expanded);
+
+/* Expands all above @branch. Returns: its row. */
+guint ember_call_rows_reveal (EmberCallRows *self, const EmberBranch *branch);

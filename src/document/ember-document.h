@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ember-lanes.h"
+#include "ember-method-report.h"
+#include "ember-selection.h"
+#include "ember-worker.h"
+
+/* One open trace. It loads in the background, and keeps a profile up to date with its selection.
+ * For the main thread.
+ *
+ * Signals: "loaded", once, whether or not it failed; "profile-changed"; "report-changed".
+ * The property "busy" says whether any result is still to come. */
+#define EMBER_TYPE_DOCUMENT (ember_document_get_type ())
+G_DECLARE_FINAL_TYPE (EmberDocument, ember_document, EMBER, DOCUMENT, GObject)
+
+/* Begins loading at once. Disposing of the document cancels all of its work. */
+EmberDocument *ember_document_new (GFile *file);
+
+/* All getters are (transfer none). */
+GFile *ember_document_get_file (EmberDocument *self);
+EmberSelection *ember_document_get_selection (EmberDocument *self);
+double ember_document_get_progress (EmberDocument *self);
+gboolean ember_document_is_busy (EmberDocument *self);
+
+/* These are NULL until it has loaded. Then either the error is set, or all of the others are. */
+const GError *ember_document_get_error (EmberDocument *self);
+EmberTrace *ember_document_get_trace (EmberDocument *self);
+const EmberLanes *ember_document_get_lanes (EmberDocument *self);
+const GArray *ember_document_get_warnings (EmberDocument *self);
+EmberProfile *ember_document_get_profile (EmberDocument *self);
+
+/* What the profile's total is a part of: its metric over the whole trace, and, for the metric
+ * "active", the waiting that is left out of the selection. */
+gint64 ember_document_get_whole (EmberDocument *self);
+gint64 ember_document_get_waiting (EmberDocument *self);
+
+/* Returns: (nullable): the report on the symbol that has the focus. */
+const EmberMethodReport *ember_document_get_report (EmberDocument *self);
+
+/* Returns: (transfer full): a worker whose work counts towards "busy". */
+EmberWorker *ember_document_hire (EmberDocument *self, const EmberWork *work, gpointer owner);

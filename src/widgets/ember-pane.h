@@ -1,0 +1,41 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "ember-document.h"
+
+#define EMBER_RESOURCE_PATH "/io/github/emberline/Emberline/"
+
+/* A part of the window that shows a document. It is asked to catch up only while it is on screen,
+ * so that a drag computes nothing for pages that are hidden. */
+#define EMBER_TYPE_PANE (ember_pane_get_type ())
+G_DECLARE_DERIVABLE_TYPE (EmberPane, ember_pane, EMBER, PANE, AdwBin)
+
+/* All of these are optional. */
+struct _EmberPaneClass {
+  AdwBinClass parent_class;
+
+  void (*attach) (EmberPane *self); /* it has been given its document */
+  void (*show_profile) (EmberPane *self);
+  void (*show_scope) (EmberPane *self); /* at once, before the profile follows */
+  void (*show_focus) (EmberPane *self);
+  void (*show_report) (EmberPane *self);
+};
+
+/* Call once, with a document that has loaded. */
+void ember_pane_set_document (EmberPane *self, EmberDocument *document);
+
+/* These take any subclass, and are (transfer none). */
+EmberDocument *ember_pane_get_document (gpointer self);
+EmberSelection *ember_pane_get_selection (gpointer self);
+EmberTrace *ember_pane_get_trace (gpointer self);
+EmberProfile *ember_pane_get_profile (gpointer self);
+
+/* Returns: (transfer none): a worker that delivers to @self for as long as it lives. */
+EmberWorker *ember_pane_hire (gpointer self, const EmberWork *work);
+
+/* Says in @page why the profile has nothing to show. Returns: FALSE if it has. */
+gboolean ember_pane_explain_emptiness (gpointer self, AdwStatusPage *page);
+
+/* The description of a status page is markup; this takes plain text. */
+void ember_status_page_set_text (AdwStatusPage *page, const char *title, const char *description);
