@@ -1,0 +1,1 @@
+executable('bench-scale', 'bench-scale.c', dependencies: paint_dep)
