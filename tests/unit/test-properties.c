@@ -390,6 +390,27 @@ test_views_agree (Fixture *fixture, gconstpointer seed)
     }
 }
 
+/* As in a drag, one end of the range moves while all else stays. */
+static void
+test_a_growing_range_agrees (Fixture *fixture, gconstpointer seed)
+{
+  g_auto (EmberQuery) query = { metrics[pick (fixture, 0, G_N_ELEMENTS (metrics) - 1)] };
+
+  for (guint32 thread = 1; thread <= N_THREADS; thread++)
+    {
+      query.range.from = query.range.to = pick_time_after (fixture, 0, 30);
+      while (query.range.to <= fixture->trace->index->facts.end)
+        {
+          g_autoptr (EmberProfile) profile = NULL;
+
+          query.range.to = pick_time_after (fixture, query.range.to, 40);
+          profile = ember_profile_new (fixture->trace, &query);
+          assert_cost (profile->total[0], sum_records (fixture, query, query.metric));
+        }
+      ember_query_choose_thread (&query, N_THREADS + 1, thread, TRUE);
+    }
+}
+
 static void
 add_for_each_seed (const char *name, void (*test) (Fixture *, gconstpointer))
 {
@@ -408,5 +429,6 @@ main (int argc, char **argv)
   add_for_each_seed ("adjacent-ranges-add-up", test_adjacent_ranges_add_up);
   add_for_each_seed ("threads-add-up", test_threads_add_up);
   add_for_each_seed ("views-agree", test_views_agree);
+  add_for_each_seed ("a-growing-range-agrees", test_a_growing_range_agrees);
   return g_test_run ();
 }

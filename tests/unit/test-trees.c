@@ -74,6 +74,25 @@ test_range_cuts_samples (void)
 }
 
 static void
+test_a_long_series_adds_up (void)
+{
+  g_autoptr (GString) picture = g_string_new (NULL);
+  g_autoptr (EmberProfile) all = NULL;
+  g_autoptr (EmberProfile) second = NULL;
+  g_auto (EmberQuery) query = EMBER_QUERY_INIT;
+
+  for (guint i = 0; i < 1001; i++)
+    g_string_append (picture, "thread=1 Shop.Pay 3\nthread=2 Shop.Pay 1\nthread=2 Shop.Ship 2\n");
+  all = ember_test_profile (picture->str, query);
+  ember_query_choose_thread (&query, 3, 2, TRUE);
+  second = ember_profile_new (all->trace, &query);
+  ember_assert_tree (all, "Shop.Pay   total 4004  self 4004\n"
+                          "Shop.Ship  total 2002  self 2002\n");
+  ember_assert_tree (second, "Shop.Ship  total 2002  self 2002\n"
+                             "Shop.Pay   total 1001  self 1001\n");
+}
+
+static void
 test_mine_keeps_the_total (void)
 {
   g_autoptr (EmberProfile) profile = ember_test_profile (mixed, QUERY (.shape.frames = EMBER_FRAMES_MINE));
@@ -228,6 +247,7 @@ main (int argc, char **argv)
   g_test_add_func ("/trees/bottom-up", test_bottom_up);
   g_test_add_func ("/trees/recursion-counts-once", test_recursion_counts_once);
   g_test_add_func ("/trees/range-cuts-samples", test_range_cuts_samples);
+  g_test_add_func ("/trees/a-long-series-adds-up", test_a_long_series_adds_up);
   g_test_add_func ("/trees/mine-keeps-the-total", test_mine_keeps_the_total);
   g_test_add_func ("/trees/foreign-runs-fold", test_foreign_runs_fold);
   g_test_add_func ("/trees/safe-points-fold-unless-raw", test_safe_points_fold_unless_raw);
