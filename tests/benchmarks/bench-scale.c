@@ -166,6 +166,7 @@ time_aggregation (EmberTrace *trace, gboolean is_whole, gboolean chooses_threads
   g_auto (EmberQuery) query = { "wall", EMBER_WHOLE_RANGE };
   guint n_runs = is_whole ? N_REPEATS : N_RANGES;
   double times[N_RANGES];
+  double first;
   double middle;
 
   for (guint32 thread = 1; chooses_threads && thread <= N_THREADS; thread++)
@@ -178,9 +179,11 @@ time_aggregation (EmberTrace *trace, gboolean is_whole, gboolean chooses_threads
       ember_profile_unref (ember_profile_new (trace, &query));
       times[i] = milliseconds_since (start);
     }
-  middle = median (times, n_runs);
-  g_print ("| %s | %s | %u | %.1f | %.1f |\n", is_whole ? "whole" : "random",
-           chooses_threads ? "about half" : "all", n_runs, middle, times[n_runs - 1]);
+  /* The first run for a choice of threads finds nothing prepared, so it is shown apart. */
+  first = times[0];
+  middle = median (times + 1, n_runs - 1);
+  g_print ("| %s | %s | %u | %.1f | %.1f | %.1f |\n", is_whole ? "whole" : "random",
+           chooses_threads ? "about half" : "all", n_runs, first, middle, times[n_runs - 1]);
 }
 
 static void
@@ -188,11 +191,12 @@ print_aggregation (EmberTrace *trace, double mean_depth)
 {
   g_print ("\nAggregating %" G_GSIZE_FORMAT
            " samples of %d threads over %d stacks (mean depth %.0f) of %d functions:\n\n"
-           "| range | threads | runs | median ms | worst ms |\n| --- | --- | ---: | ---: | ---: |\n",
+           "| range | threads | runs | first ms | then median ms | worst ms |\n"
+           "| --- | --- | ---: | ---: | ---: | ---: |\n",
            trace->thread_samples->length, N_THREADS, N_STACKS, mean_depth, N_FUNCTIONS);
   time_aggregation (trace, TRUE, FALSE);
-  time_aggregation (trace, TRUE, TRUE);
   time_aggregation (trace, FALSE, FALSE);
+  time_aggregation (trace, TRUE, TRUE);
   time_aggregation (trace, FALSE, TRUE);
 }
 
