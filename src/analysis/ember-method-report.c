@@ -49,6 +49,7 @@ mark_stacks (EmberMethodReport *self)
   const EmberCallTree *tree = self->profile->tree;
   const EmberIndex *index = self->profile->trace->index;
   g_autofree guint8 *nodes = g_malloc0 (tree->n_nodes);
+  const EmberCost *costs = g_bytes_get_data (self->profile->cost_by_stack, NULL);
   guint8 *stacks = g_malloc0 (index->stacks->len);
 
   for (guint32 node = 1; node < tree->n_nodes; node++)
@@ -58,7 +59,7 @@ mark_stacks (EmberMethodReport *self)
       guint32 node = tree->node_of_stack[stack];
 
       stacks[stack] = nodes[node];
-      if (tree->symbol[node] == self->symbol &&
+      if (tree->symbol[node] == self->symbol && !ember_cost_is_zero (costs[stack]) &&
           ember_index_function (index, ember_index_stack (index, stack)->function)->role ==
               EMBER_ROLE_SAFE_POINT)
         self->has_safe_points = TRUE;

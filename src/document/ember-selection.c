@@ -94,7 +94,8 @@ ember_selection_set_query (EmberSelection *self, const EmberQuery *query)
   EmberZoom zoom = current (self)->zoom;
 
   /* A path means nothing among other frames. */
-  if (query->shape.frames != current (self)->query.shape.frames)
+  if (query->shape.frames != current (self)->query.shape.frames ||
+      query->shape.grouping != current (self)->query.shape.grouping)
     zoom.path = NULL;
   if (!ember_query_equal (query, &current (self)->query))
     record (self, query, &zoom);

@@ -46,8 +46,10 @@ on_finished (GObject *source, GAsyncResult *task, gpointer user_data)
   g_clear_object (&self->running);
   if (self->waiting != NULL)
     start_waiting (self);
-  if (!was_cancelled)
-    self->work->deliver (self->owner, result, error);
+  /* The owner may be gone, and with it whatever listened. */
+  if (was_cancelled)
+    return;
+  self->work->deliver (self->owner, result, error);
   g_object_notify_by_pspec (source, properties[PROP_BUSY]);
 }
 
@@ -82,17 +84,24 @@ ember_worker_submit (EmberWorker *self, gpointer request)
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
 }
 
-void
-ember_worker_cancel (EmberWorker *self)
+static void
+drop_requests (EmberWorker *self)
 {
   g_clear_pointer (&self->waiting, self->work->request_free);
   g_cancellable_cancel (self->running);
 }
 
 void
+ember_worker_cancel (EmberWorker *self)
+{
+  drop_requests (self);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
+}
+
+void
 ember_worker_dismiss (EmberWorker *self)
 {
-  ember_worker_cancel (self);
+  drop_requests (self);
   g_object_unref (self);
 }
 

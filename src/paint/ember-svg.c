@@ -55,18 +55,26 @@ open_path (GString *svg, const GArray *vertices)
   g_string_append_c (svg, '"');
 }
 
+/* XML cannot hold control characters, U+FFFE or U+FFFF, even as references. */
+static char *
+escape (const char *text)
+{
+  g_autoptr (GString) allowed = g_string_new (NULL);
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar c = g_utf8_get_char (text);
+
+      g_string_append_unichar (allowed, g_unichar_iscntrl (c) || c == 0xfffe || c == 0xffff ? ' ' : c);
+    }
+  return g_markup_escape_text (allowed->str, -1);
+}
+
 static void
 append_text (GString *svg, const EmberItem *item)
 {
   const PangoFontDescription *font = pango_layout_get_font_description (item->text);
-  g_autofree char *text = g_strdup (pango_layout_get_text (item->text));
-  g_autofree char *escaped = NULL;
-
-  /* XML cannot hold control characters, even as references. */
-  for (char *c = text; *c != '\0'; c++)
-    if (g_ascii_iscntrl (*c))
-      *c = ' ';
-  escaped = g_markup_escape_text (text, -1);
+  g_autofree char *escaped = escape (pango_layout_get_text (item->text));
 
   g_string_append (svg, "<text");
   append_attribute (svg, "x", item->box.x);

@@ -268,7 +268,8 @@ append_state_machine (GString *label,
   if (source == NULL || rest[0] != 'd')
     return FALSE;
 
-  append_method (label, notes, source, 0);
+  /* In the name of a type, the compiler spells the dots of an interface's name as dashes. */
+  append_method (label, notes, g_strdelimit (source, "-", '.'), 0);
   if (!g_str_equal (method, "MoveNext"))
     add_note (notes, after_last_dot (method));
   else

@@ -80,10 +80,11 @@ dotnet_program_name (const char *command_line)
   const char *assembly = strstr (lower_case, ".dll");
   gsize end = assembly != NULL ? (gsize) (assembly - lower_case)
                                : 1 + strcspn (command_line + 1, command_line[0] == '"' ? "\"" : " ");
+  gboolean is_quoted = command_line[0] == '"' && end <= 1 + strcspn (command_line + 1, "\"");
   gsize start = end;
   g_autofree char *path = NULL;
 
-  while (start > 0 && strchr (" \"/\\", command_line[start - 1]) == NULL)
+  while (start > 0 && strchr (is_quoted ? "\"/\\" : " \"/\\", command_line[start - 1]) == NULL)
     start--;
   path = g_strndup (command_line + start, end - start);
   return dotnet_module_name (path);
