@@ -1,10 +1,16 @@
 #include "ember-profile.h"
 
+#include <string.h>
+#include <sys/mman.h>
+
 #include "ember-vocabulary.h"
 
 /* With a million stacks the costs do not fit the processor's cache, and waiting for them is most
  * of the work. */
-#define PREFETCH_DISTANCE 32
+#define PREFETCH_DISTANCE 96
+#define COLUMN_PREFETCH_DISTANCE 512
+#define BATCH_LENGTH 8
+#define HUGE_PAGE_SIZE (2 << 20)
 
 typedef struct
 {
@@ -27,18 +33,44 @@ is_selected (const Tally *tally, gsize i)
          (tally->object_type == 0 || series->object_type[i] == tally->object_type);
 }
 
-/* Multiplying is faster than a branch that a choice of threads would make unpredictable. */
+/* The columns are read once, so they are fetched in a way that leaves the costs in the cache.
+ * Masking is faster than a branch that a choice of threads would make unpredictable.
+ * Returns: where it stopped, a little short of @end. */
+static gsize
+add_in_batches (Tally tally, gsize first, gsize end)
+{
+  const gint64 *weights = tally.series->weight;
+  const guint32 *threads = tally.series->thread;
+
+  for (; first + COLUMN_PREFETCH_DISTANCE < end; first += BATCH_LENGTH)
+    {
+      __builtin_prefetch (&weights[first + COLUMN_PREFETCH_DISTANCE / 2], 0, 0);
+      __builtin_prefetch (&tally.keys[first + COLUMN_PREFETCH_DISTANCE], 0, 0);
+      if (tally.threads != NULL)
+        __builtin_prefetch (&threads[first + COLUMN_PREFETCH_DISTANCE], 0, 0);
+#pragma GCC unroll 8
+      for (gsize i = first; i < first + BATCH_LENGTH; i++)
+        {
+          gint64 selected = tally.threads == NULL || tally.threads[threads[i]];
+
+          __builtin_prefetch (&tally.costs[tally.keys[i + PREFETCH_DISTANCE]], 1);
+          ember_cost_add (&tally.costs[tally.keys[i]], (EmberCost){ weights[i] & -selected, selected });
+        }
+    }
+  return first;
+}
+
 static void
 add_whole_samples (Tally tally, gsize first, gsize end)
 {
-  const gint64 *weights = tally.series->weight;
-
+  if (tally.stacks == NULL && tally.object_type == 0)
+    first = add_in_batches (tally, first, end);
   for (gsize i = first; i < end; i++)
     {
       gint64 selected = is_selected (&tally, i);
 
-      __builtin_prefetch (&tally.costs[tally.keys[MIN (i + PREFETCH_DISTANCE, end - 1)]], 1);
-      ember_cost_add (&tally.costs[tally.keys[i]], (EmberCost){ weights[i] * selected, selected });
+      ember_cost_add (&tally.costs[tally.keys[i]],
+                      (EmberCost){ tally.series->weight[i] & -selected, selected });
     }
 }
 
@@ -84,6 +116,21 @@ ember_tally (const EmberSeries *series,
   add_cut_samples (&tally, end_whole, ember_series_find (series, query->range.to + reach));
 }
 
+/* With ordinary pages, faulting a large array in and finding its pages cost more than the sums.
+ * Returns: (transfer full): zeros, to be freed with g_aligned_free(). */
+static EmberCost *
+costs_new (gsize length)
+{
+  gsize size = length * sizeof (EmberCost);
+  gsize alignment = size >= HUGE_PAGE_SIZE ? HUGE_PAGE_SIZE : sizeof (EmberCost);
+  gsize n_blocks = (size + alignment - 1) / alignment;
+  EmberCost *costs = g_aligned_alloc (n_blocks, alignment, alignment);
+
+  if (alignment == HUGE_PAGE_SIZE)
+    madvise (costs, n_blocks * alignment, MADV_HUGEPAGE);
+  return memset (costs, 0, size);
+}
+
 /* Takes over @cost_by_stack. */
 static EmberProfile *
 weigh (EmberTrace *trace, const EmberQuery *query, GBytes *cost_by_stack)
@@ -100,13 +147,57 @@ weigh (EmberTrace *trace, const EmberQuery *query, GBytes *cost_by_stack)
   self->tree = tree;
   self->cost_by_stack = cost_by_stack;
 
-  self->self = g_new0 (EmberCost, tree->n_nodes);
+  self->self = costs_new (tree->n_nodes);
   for (guint32 stack = 0; stack < trace->index->stacks->len; stack++)
     ember_cost_add (&self->self[tree->node_of_stack[stack]], costs[stack]);
-  self->total = g_memdup2 (self->self, tree->n_nodes * sizeof (EmberCost));
+  self->total = memcpy (costs_new (tree->n_nodes), self->self, tree->n_nodes * sizeof (EmberCost));
   for (guint32 node = tree->n_nodes - 1; node > 0; node--)
     ember_cost_add (&self->total[tree->parent[node]], self->total[node]);
   return self;
+}
+
+static void
+tally_outside (const EmberSeries *series, EmberQuery query, EmberCost *costs)
+{
+  EmberRange inside = query.range;
+
+  query.range = (EmberRange){ EMBER_OPEN_START, inside.from };
+  ember_tally (series, &query, NULL, series->stack, costs);
+  query.range = (EmberRange){ inside.to, EMBER_OPEN_END };
+  ember_tally (series, &query, NULL, series->stack, costs);
+}
+
+/* Adjacent ranges add up, so a long range is the whole less the rest. The whole stays the same
+ * throughout a drag, which therefore never visits more than half of the samples. */
+static void
+tally_long_range (EmberTrace *trace, const EmberSeries *series, const EmberQuery *query, EmberCost *costs)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&trace->whole_lock);
+  EmberQuery whole = { series->name, EMBER_WHOLE_RANGE, query->threads, query->object_type };
+  guint n_stacks = trace->index->stacks->len;
+  EmberCost *whole_costs = trace->whole_costs;
+
+  if (whole_costs != NULL && ember_query_equal (&whole, &trace->whole_query))
+    {
+      tally_outside (series, *query, costs);
+      for (guint32 stack = 0; stack < n_stacks; stack++)
+        costs[stack] = (EmberCost){ whole_costs[stack].weight - costs[stack].weight,
+                                    whole_costs[stack].samples - costs[stack].samples };
+      return;
+    }
+
+  if (whole_costs == NULL)
+    trace->whole_costs = whole_costs = costs_new (n_stacks);
+  ember_query_clear (&trace->whole_query);
+  trace->whole_query = ember_query_copy (&whole);
+  ember_tally (series, query, NULL, series->stack, costs);
+  tally_outside (series, *query, memcpy (whole_costs, costs, n_stacks * sizeof (EmberCost)));
+}
+
+static gboolean
+holds_most_samples (const EmberSeries *series, EmberRange range)
+{
+  return ember_series_find (series, range.to) > ember_series_find (series, range.from) + series->length / 2;
 }
 
 EmberProfile *
@@ -114,11 +205,14 @@ ember_profile_new (EmberTrace *trace, const EmberQuery *query)
 {
   const EmberSeries *series = ember_trace_find_metric (trace, ember_trace_get_metric_name (trace, query));
   guint n_stacks = trace->index->stacks->len;
-  EmberCost *costs = g_new0 (EmberCost, n_stacks);
+  EmberCost *costs = costs_new (n_stacks);
 
-  if (series != NULL)
+  if (series != NULL && holds_most_samples (series, query->range))
+    tally_long_range (trace, series, query, costs);
+  else if (series != NULL)
     ember_tally (series, query, NULL, series->stack, costs);
-  return weigh (trace, query, g_bytes_new_take (costs, n_stacks * sizeof (EmberCost)));
+  return weigh (trace, query,
+                g_bytes_new_with_free_func (costs, n_stacks * sizeof (EmberCost), g_aligned_free, costs));
 }
 
 EmberProfile *
@@ -141,8 +235,8 @@ profile_clear (gpointer data)
 {
   EmberProfile *self = data;
 
-  g_free (self->self);
-  g_free (self->total);
+  g_aligned_free (self->self);
+  g_aligned_free (self->total);
   g_bytes_unref (self->cost_by_stack);
   ember_query_clear (&self->query);
   ember_trace_unref (self->trace);

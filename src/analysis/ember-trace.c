@@ -145,6 +145,7 @@ ember_trace_new (EmberIndex *index)
   g_autoptr (EmberStackStates) stack_states = ember_stack_states_new (index);
 
   g_mutex_init (&self->cache_lock);
+  g_mutex_init (&self->whole_lock);
   self->index = index;
   self->metrics = g_ptr_array_new ();
   self->derived_metrics = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_series_free);
@@ -189,6 +190,9 @@ trace_clear (gpointer data)
   g_ptr_array_unref (self->derived_metrics);
   g_ptr_array_unref (self->derived_strings);
   g_free (self->states);
+  g_aligned_free (self->whole_costs);
+  ember_query_clear (&self->whole_query);
+  g_mutex_clear (&self->whole_lock);
   g_mutex_clear (&self->cache_lock);
   ember_index_free (self->index);
 }

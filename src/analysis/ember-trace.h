@@ -18,6 +18,9 @@ typedef struct
   GMutex cache_lock;
   EmberSymbolTable *symbol_tables[EMBER_N_GROUPINGS];
   EmberCallTree *trees[EMBER_N_GROUPINGS][EMBER_N_FRAME_CHOICES][2];
+  GMutex whole_lock;
+  EmberQuery whole_query;
+  gpointer whole_costs; /* an EmberCost for each stack, over all the time of that query */
 } EmberTrace;
 
 /* Blocks; call from any thread. Takes over @index. */
