@@ -94,7 +94,7 @@ test_summary (void)
   g_assert_cmpint (own[0].callee_weight, ==, MS (6));
   g_assert_cmpstr (own[1].method.name, ==, "Shop.Price");
   g_assert_cmpuint (own[1].callee, ==, 0);
-  g_assert_cmpint (summary->waiting, ==, MS (50));
+  g_assert_cmpint (ember_profile_sum_waiting (summary->profile), ==, MS (50));
   ember_assert_rows (profile, summary->hot_path,
                      "Shop.Main  total 12  self 0\n"
                      "Shop.Pay   total  9  self 9\n");
