@@ -93,7 +93,8 @@ ember_format_range (EmberRange range)
   gint64 resolution = (range.to - range.from) / 20;
   g_autofree char *from = ember_format_time (range.from, resolution);
   g_autofree char *to = ember_format_time (range.to, resolution);
+  g_autofree char *length = ember_format_duration (range.to - range.from);
 
-  /* Translators: a range of time, such as "1.20 s – 1.85 s". */
-  return g_strdup_printf (_ ("%s – %s"), from, to);
+  /* Translators: a range of time and its length, such as "1.20 s – 1.85 s (650 ms)". */
+  return g_strdup_printf (_ ("%s – %s (%s)"), from, to, length);
 }

@@ -233,20 +233,27 @@ ember_trace_blame (const EmberTrace *trace, guint32 stack)
 
       if (function->owner == EMBER_OWNER_MINE)
         return function;
-      if (innermost == NULL && function->role != EMBER_ROLE_UNNAMED &&
-          function->role != EMBER_ROLE_CUT_MARKER)
+      if (innermost == NULL && function->owner == EMBER_OWNER_LIBRARY)
         innermost = function;
     }
   return innermost;
 }
 
-EmberRange ember_span_get_range (const EmberSpan *span) {
+EmberRange
+ember_span_get_range (const EmberSpan *span)
+{
   gint64 margin = span->duration == 0 ? EMBER_MILLISECOND : 0;
 
-  return (EmberRange) { span->start - margin, ember_span_end (span) + margin };
+  return (EmberRange){ span->start - margin, ember_span_end (span) + margin };
 }
 
-const EmberSpan *ember_trace_step_span (const EmberTrace *trace, EmberSpanKind kind, const EmberSpan *span, gint64 time, int direction) {
+const EmberSpan *
+ember_trace_step_span (const EmberTrace *trace,
+                       EmberSpanKind kind,
+                       const EmberSpan *span,
+                       gint64 time,
+                       int direction)
+{
   const GArray *spans = trace->spans[kind];
   gint64 position;
 

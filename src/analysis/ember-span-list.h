@@ -72,7 +72,8 @@ GPtrArray *ember_spans_of_request (const EmberTrace *trace, const EmberSpan *req
 /* Returns: (nullable): the request with that serial number. */
 const EmberSpan *ember_trace_find_request (const EmberTrace *trace, guint32 serial);
 
-/* Returns: (nullable): the innermost own function on @stack, or failing that its innermost named one. */
+/* The framework is never blamed, since its innermost frames only write the event.
+ * Returns: (nullable): the innermost own function on @stack, or failing that a library's. */
 const EmberFunction *ember_trace_blame (const EmberTrace *trace, guint32 stack);
 
 /* Returns: the time that @span covers, or a little to each side of an instant. */
@@ -80,9 +81,14 @@ EmberRange ember_span_get_range (const EmberSpan *span);
 
 /* Returns: (nullable): the span of @kind that comes @direction (-1 or 1) from @span, or from @time if
  * @span is not one of them. */
-const EmberSpan *ember_trace_step_span (const EmberTrace *trace, EmberSpanKind kind, const EmberSpan *span, gint64 time, int direction);
+const EmberSpan *ember_trace_step_span (const EmberTrace *trace,
+                                        EmberSpanKind kind,
+                                        const EmberSpan *span,
+                                        gint64 time,
+                                        int direction);
 
-static inline gboolean ember_span_is_timed (const EmberSpan *span)
+static inline gboolean
+ember_span_is_timed (const EmberSpan *span)
 {
   return !(span->flags & (EMBER_SPAN_UNFINISHED | EMBER_SPAN_UNTIMED));
 }

@@ -83,7 +83,7 @@ ember_stack_states_get_wait (const EmberStackStates *self, guint32 stack)
 
   if (known->state != EMBER_STATE_RUNNING)
     return known->state;
-  return known->has_work ? EMBER_STATE_WAITING : EMBER_STATE_IDLE;
+  return known->has_work || stack == 0 ? EMBER_STATE_WAITING : EMBER_STATE_IDLE;
 }
 
 /* Waits of one thread never overlap, so the latest to begin is the only one that can cover a sample. */

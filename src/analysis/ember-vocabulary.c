@@ -4,59 +4,58 @@
 
 #include "ember-format.h"
 
-#define SAMPLER_ADVICE                                                                    \
-  N_ ("Record with “dotnet-trace collect” and no other options, or add the provider " \
-      "Microsoft-DotNETCore-SampleProfiler.")
-#define GC_ADVICE N_ ("Record with “dotnet-trace collect --clrevents gc”.")
-#define LOCK_ADVICE N_ ("Record with “dotnet-trace collect --clrevents contention”.")
+/* Naming any profile or event switches dotnet-trace's defaults off, so each of these names the sampler. */
+#define DEFAULT_ADVICE N_ ("Record with “dotnet-trace collect” and no options that choose events.")
+#define LOCK_ADVICE N_ ("Record with “--profile dotnet-sampled-thread-time --clrevents contention”.")
 #define WAIT_ADVICE                                                                                     \
-  N_ ("On .NET 9 or later, record with “dotnet-trace collect --clrevents waithandle --clreventlevel " \
-      "verbose”.")
-#define EXCEPTION_ADVICE N_ ("Record with “dotnet-trace collect --clrevents exception”.")
+  N_ ("On .NET 9 or later, record with “--profile dotnet-sampled-thread-time --clrevents waithandle " \
+      "--clreventlevel verbose”.")
 
 static const EmberMetricInfo metrics[] = {
   { "cpu", EMBER_UNIT_TIME, N_ ("CPU time"), N_ ("Time on a processor, as the kernel measured it."),
     N_ ("The runtime’s sampler does not measure it; active time is the nearest estimate.") },
   { "active", EMBER_UNIT_TIME, N_ ("Active time"),
-    N_ ("An estimate: thread samples, less those in a known wait."), SAMPLER_ADVICE },
+    N_ ("An estimate: thread samples, less those in a known wait."), DEFAULT_ADVICE },
   { "wall", EMBER_UNIT_TIME, N_ ("All thread time"),
-    N_ ("Every thread sample, whether the thread was running or blocked."), SAMPLER_ADVICE },
+    N_ ("Every thread sample, whether the thread was running or blocked."), DEFAULT_ADVICE },
   { "alloc", EMBER_UNIT_BYTES, N_ ("Allocated bytes"),
     N_ ("An estimate: the runtime reports one allocation in about every 100 kB."),
-    N_ ("Record with “dotnet-trace collect --profile gc-verbose”.") },
+    N_ ("Record with “--profile dotnet-sampled-thread-time,gc-verbose”.") },
   { "lock", EMBER_UNIT_TIME, N_ ("Lock wait"),
     N_ ("Time spent waiting for locks, as the runtime measured it."), LOCK_ADVICE },
   { "wait", EMBER_UNIT_TIME, N_ ("Other waits"),
     N_ ("Time in waits on tasks, events and semaphores. Idle threads are left out."), WAIT_ADVICE },
   { "exceptions", EMBER_UNIT_COUNT, N_ ("Exceptions"),
-    N_ ("Exceptions thrown. One that crosses an await is thrown again there."), EXCEPTION_ADVICE },
+    N_ ("Exceptions thrown. One that crosses an await is thrown again there."), DEFAULT_ADVICE },
 };
 
 const EmberSpanKindInfo ember_span_kinds[EMBER_N_SPAN_KINDS] = {
-  [EMBER_SPAN_GC_PAUSE] = { "gc", "gc", N_ ("GC pauses"), GC_ADVICE },
-  [EMBER_SPAN_GC_BLOCKING] = { "gc-blocking", "gc-blocking", N_ ("Blocking GCs"), GC_ADVICE },
-  [EMBER_SPAN_GC_BACKGROUND] = { "gc-background", "gc-background", N_ ("Background GCs"), GC_ADVICE },
+  [EMBER_SPAN_GC_PAUSE] = { "gc", "gc", N_ ("GC pauses"), DEFAULT_ADVICE },
+  [EMBER_SPAN_GC_BLOCKING] = { "gc-blocking", "gc-blocking", N_ ("Blocking GCs"), DEFAULT_ADVICE },
+  [EMBER_SPAN_GC_BACKGROUND] = { "gc-background", "gc-background", N_ ("Background GCs"), DEFAULT_ADVICE },
   [EMBER_SPAN_LOCK] = { "lock", "lock", N_ ("Lock waits"), LOCK_ADVICE },
   [EMBER_SPAN_WAIT] = { "wait", "wait", N_ ("Other waits"), WAIT_ADVICE },
   [EMBER_SPAN_REQUEST] = { "request", "request", N_ ("Requests"),
-                           N_ ("Record with the providers Microsoft.AspNetCore.Hosting and "
-                               "System.Threading.Tasks.TplEventSource:0x80:4.") },
+                           N_ ("Record with “--profile dotnet-sampled-thread-time --providers "
+                               "Microsoft.AspNetCore.Hosting,System.Threading.Tasks.TplEventSource:0x80:"
+                               "4”.") },
   [EMBER_SPAN_HTTP] = { "http", "io", N_ ("Outbound HTTP"),
-                        N_ ("Record with the providers System.Net.Http and "
-                            "System.Threading.Tasks.TplEventSource:0x80:4.") },
+                        N_ ("Record with “--profile dotnet-sampled-thread-time --providers "
+                            "System.Net.Http,System.Threading.Tasks.TplEventSource:0x80:4”.") },
   [EMBER_SPAN_CONNECT] = { "connect", "io", N_ ("Socket connects"),
-                           N_ ("Record with the provider System.Net.Sockets.") },
+                           N_ ("Record with “--profile dotnet-sampled-thread-time --providers "
+                               "System.Net.Sockets”.") },
   [EMBER_SPAN_QUERY] = { "query", "query", N_ ("Database commands"),
-                         N_ ("Record with “dotnet-trace collect --profile database”.") },
-  [EMBER_SPAN_FILE] = { "file", "io", N_ ("File IO (inferred)"), SAMPLER_ADVICE },
-  [EMBER_SPAN_EXCEPTION] = { "exception", "exception", N_ ("Exceptions"), EXCEPTION_ADVICE },
-  [EMBER_SPAN_POOL] = { "pool", "pool", N_ ("Pool adjustments"),
-                        N_ ("Record with “dotnet-trace collect --clrevents threading”.") },
+                         N_ ("Record with “--profile dotnet-sampled-thread-time,database”.") },
+  [EMBER_SPAN_FILE] = { "file", "io", N_ ("File IO (inferred)"), DEFAULT_ADVICE },
+  [EMBER_SPAN_EXCEPTION] = { "exception", "exception", N_ ("Exceptions"), DEFAULT_ADVICE },
+  [EMBER_SPAN_POOL] = { "pool", "pool", N_ ("Pool adjustments"), DEFAULT_ADVICE },
   [EMBER_SPAN_JIT] = { "jit", "jit", N_ ("JIT"),
-                       N_ ("Record with “dotnet-trace collect --clrevents jit --clreventlevel verbose”.") },
+                       N_ ("Record with “--profile dotnet-sampled-thread-time --clrevents jit "
+                           "--clreventlevel verbose”.") },
   [EMBER_SPAN_ACTIVITY] = { "activity", "activity", N_ ("Activities"),
-                            N_ ("Record with the name of your EventSource as a provider. The manual shows "
-                                "how to record an ActivitySource.") },
+                            N_ ("Add the name of your EventSource to “--providers”. The manual shows how to "
+                                "record an ActivitySource.") },
 };
 
 EmberMetricInfo
@@ -112,7 +111,7 @@ ember_span_get_caveat (const EmberSpan *span)
   if (span->flags & EMBER_SPAN_GUESSED)
     return _ ("Its end could not be told from that of another, so its duration is an estimate.");
   if (span->flags & EMBER_SPAN_UNTIMED)
-    return _ ("Only its end was recorded.");
+    return _ ("Only its start or its end was recorded, so its duration is not known.");
   return NULL;
 }
 
@@ -133,7 +132,8 @@ ember_span_dup_duration (const EmberSpan *span)
 const char *
 ember_counters_get_absence (void)
 {
-  return _ ("Counters: not recorded. Record with the provider System.Runtime:0:4:EventCounterIntervalSec=1.");
+  return _ ("Counters: not recorded. Record with “--profile dotnet-sampled-thread-time --providers "
+            "System.Runtime:0:4:EventCounterIntervalSec=1”.");
 }
 
 const char *
@@ -170,7 +170,9 @@ ember_trait_get_label (EmberTrait trait)
   return trait != EMBER_TRAIT_NONE ? _ (labels[trait]) : "";
 }
 
-char *ember_symbol_dup_origin (const EmberSymbol *symbol) {
+char *
+ember_symbol_dup_origin (const EmberSymbol *symbol)
+{
   GString *text = g_string_new (ember_owner_get_label (symbol->owner));
 
   if (symbol->name_space[0] != '\0')
@@ -180,19 +182,24 @@ char *ember_symbol_dup_origin (const EmberSymbol *symbol) {
   return g_string_free (text, FALSE);
 }
 
-char *ember_query_dup_threads_label (const EmberTrace *trace, const EmberQuery *query) {
+char *
+ember_query_dup_threads_label (const EmberTrace *trace, const EmberQuery *query)
+{
   guint32 last = 0;
   guint count = 0;
 
   for (guint32 thread = 0; thread < trace->index->threads->len; thread++)
-    if (ember_query_has_thread (query, thread)) {
-      last = thread;
-      count++;
-    }
-  return count == 1 ? ember_trace_dup_thread_label (trace, last) : g_strdup_printf (ngettext ("%u thread", "%u threads", count), count);
+    if (ember_query_has_thread (query, thread))
+      {
+        last = thread;
+        count++;
+      }
+  return count == 1 ? ember_trace_dup_thread_label (trace, last)
+                    : g_strdup_printf (ngettext ("%u thread", "%u threads", count), count);
 }
 
-char *ember_query_dup_description (const EmberTrace *trace, const EmberQuery *query)
+char *
+ember_query_dup_description (const EmberTrace *trace, const EmberQuery *query)
 {
   GString *text = g_string_new (ember_metric_describe (ember_trace_get_metric_name (trace, query)).label);
 
@@ -206,8 +213,8 @@ char *ember_query_dup_description (const EmberTrace *trace, const EmberQuery *qu
     {
       g_autofree char *threads = ember_query_dup_threads_label (trace, query);
 
-    g_string_append_printf (text, " · %s", threads);
-}
+      g_string_append_printf (text, " · %s", threads);
+    }
   if (query->object_type != 0)
     g_string_append_printf (text, " · %s", ember_index_object_type (trace->index, query->object_type)->label);
   if (query->shape.frames != EMBER_FRAMES_ALL)

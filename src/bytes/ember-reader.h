@@ -18,7 +18,7 @@ typedef struct
 static inline EmberReader
 ember_reader (gconstpointer data, gsize size)
 {
-  return (EmberReader){ .position = data, .remaining = size };
+  return (EmberReader){ .position = data, .remaining = data != NULL ? size : 0 };
 }
 
 static inline EmberReader

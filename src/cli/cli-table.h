@@ -1,11 +1,11 @@
 #pragma once
 
 #include "cli-invocation.h"
+#include "cli-json.h"
 
 /* Rows that are written once, and printed as the invocation asks: aligned for people, as CSV, or as
  * an array of JSON objects. JSON and CSV go out row by row, so a long list takes no memory. */
 typedef struct _CliTable CliTable;
-typedef struct _CliJson CliJson;
 
 /* A column without a key is for people only, and one without a title for programs only. A column
  * with neither ends the list. */

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "ember-format.h"
 #include "ember-legend.h"
 #include "ember-track-painters.h"
 
@@ -211,18 +210,6 @@ ember_paint_timeline (EmberPainter *painter, EmberBox box, const EmberTimelineVi
   return fixed.height + scrolled_height;
 }
 
-static void
-paint_range_length (EmberPainter *painter, EmberBox chosen, EmberRange range)
-{
-  g_autofree char *length = ember_format_duration (range.to - range.from);
-  double width = ember_painter_measure (painter, length, EMBER_TEXT_BOLD) + 12;
-  EmberBox plate = { round (chosen.x + (chosen.width - width) / 2), chosen.y + 1, width,
-                     painter->row_height - 3 };
-
-  ember_paint_fill (painter, plate, painter->theme.accent);
-  ember_paint_text (painter, plate, length, EMBER_TEXT_BOLD, painter->theme.background, 0.5);
-}
-
 void
 ember_paint_timeline_range (EmberPainter *painter, EmberBox box, const EmberTimelineView *view)
 {
@@ -245,7 +232,6 @@ ember_paint_timeline_range (EmberPainter *painter, EmberBox box, const EmberTime
     ember_paint_fill (painter, (EmberBox){ right - 1, box.y, 2, box.height }, painter->theme.accent);
   ember_paint_fill (painter, (EmberBox){ chosen.x, box.y, chosen.width, painter->row_height },
                     ember_color_fade (painter->theme.accent, 0.2));
-  paint_range_length (painter, chosen, range);
 }
 
 double

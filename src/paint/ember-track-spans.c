@@ -86,15 +86,16 @@ paint_row (const EmberTrackCanvas *canvas, EmberBox box, const GArray *row)
           span != NULL ? round (MIN (ember_axis_x (&canvas->axis, ember_span_end (span)), box.x + box.width))
                        : x;
       EmberBox bar = { x, box.y, MAX (right - x, 1), box.height };
-      gboolean is_thin = span != NULL && bar.width < NARROWEST_BAR && (count > 0 || right > x);
+      gboolean is_wide = span != NULL && bar.width >= NARROWEST_BAR;
+      gboolean is_thin = span != NULL && !is_wide && (count > 0 || right > x);
 
       ember_strip_add (&strip, canvas->painter, x,
                        is_thin ? density_color (&canvas->painter->theme, span, count) : 0);
-      if (bar.width >= NARROWEST_BAR)
+      if (is_wide)
         paint_bar (canvas, bar, span);
-      if (is_thin || bar.width >= NARROWEST_BAR)
+      if (is_thin || is_wide)
         add_hit (canvas, bar, span);
-      column += is_thin ? 1 : (int) bar.width;
+      column += is_wide ? (int) bar.width : 1;
     }
   ember_strip_add (&strip, canvas->painter, box.x + box.width, 0);
 }
@@ -109,7 +110,7 @@ paint_focus (const EmberTrackCanvas *canvas, EmberBox box, const GArray *row, co
     if (g_array_index (row, EmberLaneEntry, i).span == span)
       ember_paint_border (
           canvas->painter,
-          ember_box_inset (ember_axis_place (&canvas->axis, box, span->start, ember_span_end (span)), -2, -1),
+          ember_box_inset (ember_axis_place (&canvas->axis, box, span->start, ember_span_end (span)), -2, -2),
           canvas->painter->theme.text, 2);
 }
 

@@ -172,6 +172,19 @@ join_nesting (const TypeParts *parts, guint length, guint depth)
   return g_string_free (label, FALSE);
 }
 
+static void append_method (GString *label, GString *notes, const char *method, guint depth);
+
+/* As an argument, the generated type of an async method goes by that method's name alone. */
+static char *
+state_machine_label (const char *method, guint depth)
+{
+  g_autoptr (GString) notes = g_string_new (NULL);
+  GString *label = g_string_new (NULL);
+
+  append_method (label, notes, method, 0);
+  return g_string_free (g_string_append (label, depth == 0 ? " (async)" : ""), FALSE);
+}
+
 static char *
 type_label (const char *type, guint depth)
 {
@@ -189,8 +202,8 @@ type_label (const char *type, guint depth)
       return g_strconcat (keywords[i].keyword, parts.suffix, NULL);
 
   source = split_generated (parts.nesting[length - 1], &rest);
-  if (source != NULL && rest[0] == 'd' && source[0] != '<')
-    return g_strconcat (source, " (async)", parts.suffix, NULL);
+  if (source != NULL && rest[0] == 'd')
+    return state_machine_label (source, depth);
   name = join_nesting (&parts, length, depth);
   return g_strconcat (name, parts.suffix, NULL);
 }
@@ -277,6 +290,15 @@ append_state_machine (GString *label,
   return TRUE;
 }
 
+/* Two lists of type arguments would leave no room for the method. */
+static const char *
+without_generic_outer_type (const char *type)
+{
+  const char *inner = after_last_dot (type);
+
+  return inner > type + 1 && inner[-2] == '>' && g_str_has_suffix (inner, ">") ? inner : type;
+}
+
 EmberDotnetName
 ember_dotnet_name_parse (const char *type, const char *method, const char *signature)
 {
@@ -304,7 +326,7 @@ ember_dotnet_name_parse (const char *type, const char *method, const char *signa
   if (g_str_has_prefix (member->str, "new ") || self.type[0] == '\0')
     self.label = g_strdup (member->str);
   else
-    self.label = g_strconcat (self.type, ".", member->str, NULL);
+    self.label = g_strconcat (without_generic_outer_type (self.type), ".", member->str, NULL);
   return self;
 }
 

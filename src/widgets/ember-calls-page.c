@@ -7,14 +7,33 @@
 #include "ember-table.h"
 #include "ember-vocabulary.h"
 
-typedef enum { MODE_TOP_DOWN, MODE_BOTTOM_UP, MODE_METHODS, MODE_TYPES, N_MODES } Mode;
+typedef enum
+{
+  MODE_TOP_DOWN,
+  MODE_BOTTOM_UP,
+  MODE_METHODS,
+  MODE_TYPES,
+  N_MODES
+} Mode;
 
-enum { COLUMN_NAME, COLUMN_TOTAL, COLUMN_SELF };
+enum
+{
+  COLUMN_NAME,
+  COLUMN_TOTAL,
+  COLUMN_SELF
+};
 
 /* A flat list, as it is asked for and as it comes back. */
-typedef struct { EmberProfile *profile; Mode mode; EmberSort sort; GArray *rows; } List;
+typedef struct
+{
+  EmberProfile *profile;
+  Mode mode;
+  EmberSort sort;
+  GArray *rows;
+} List;
 
-struct _EmberCallsPage {
+struct _EmberCallsPage
+{
   EmberPane parent_instance;
   GtkStack *stack;
   AdwStatusPage *empty_page;
@@ -39,10 +58,21 @@ G_DEFINE_FINAL_TYPE (EmberCallsPage, ember_calls_page, EMBER_TYPE_PANE)
 
 #define COST_WIDTH 16
 
-static const EmberColumn tree_columns[] = { { N_ ("Method"), 0, TRUE }, { N_ ("Inclusive"), COST_WIDTH, TRUE }, { N_ ("Exclusive"), COST_WIDTH, TRUE }, { NULL } };
-static const EmberColumn method_columns[] = { { N_ ("Method"), 0, TRUE }, { N_ ("Inclusive"), COST_WIDTH, TRUE }, { N_ ("Exclusive"), COST_WIDTH, TRUE }, { NULL } };
-static const EmberColumn allocation_columns[] = { { N_ ("Type"), 0, TRUE }, { N_ ("Allocated"), COST_WIDTH, TRUE }, { N_ ("In Large Objects"), COST_WIDTH, TRUE }, { NULL } };
-static const EmberColumn exception_columns[] = { { N_ ("Type"), 0, TRUE }, { N_ ("Thrown"), COST_WIDTH, TRUE }, { NULL } };
+static const EmberColumn tree_columns[] = { { N_ ("Method"), 0, EMBER_COLUMN_SORTABLE },
+                                            { N_ ("Inclusive"), COST_WIDTH, EMBER_COLUMN_COSTS },
+                                            { N_ ("Exclusive"), COST_WIDTH, EMBER_COLUMN_COSTS },
+                                            { NULL } };
+static const EmberColumn method_columns[] = { { N_ ("Method"), 0, EMBER_COLUMN_SORTABLE },
+                                              { N_ ("Inclusive"), COST_WIDTH, EMBER_COLUMN_COSTS },
+                                              { N_ ("Exclusive"), COST_WIDTH, EMBER_COLUMN_COSTS },
+                                              { NULL } };
+static const EmberColumn allocation_columns[] = { { N_ ("Type"), 0, EMBER_COLUMN_SORTABLE },
+                                                  { N_ ("Allocated"), COST_WIDTH, EMBER_COLUMN_COSTS },
+                                                  { N_ ("In Large Objects"), COST_WIDTH, EMBER_COLUMN_COSTS },
+                                                  { NULL } };
+static const EmberColumn exception_columns[] = { { N_ ("Type"), 0, EMBER_COLUMN_SORTABLE },
+                                                 { N_ ("Thrown"), COST_WIDTH, EMBER_COLUMN_COSTS },
+                                                 { NULL } };
 
 static const char *const hints[] = {
   N_ ("Each method, with those that it calls beneath it"),
@@ -51,49 +81,65 @@ static const char *const hints[] = {
   N_ ("Double-click a type to see the calls that made it"),
 };
 
-static const EmberHotSpot *hot_spot_at (EmberCallsPage *self, guint row) {
+static const EmberHotSpot *
+hot_spot_at (EmberCallsPage *self, guint row)
+{
   const GArray *rows = self->list->rows;
 
   return &g_array_index (rows, EmberHotSpot, self->is_reversed ? rows->len - 1 - row : row);
 }
 
-static EmberCellContent fill_from_list (EmberCallsPage *self, guint row, guint column) {
+static EmberCellContent
+fill_from_list (EmberCallsPage *self, guint row, guint column)
+{
   const EmberProfile *profile = self->list->profile;
   const EmberHotSpot *spot = hot_spot_at (self, row);
 
   if (column != COLUMN_NAME)
-    return ember_cell_content_of_cost (profile, column == COLUMN_TOTAL ? spot->total.weight : spot->self.weight);
+    return ember_cell_content_of_cost (profile,
+                                       column == COLUMN_TOTAL ? spot->total.weight : spot->self.weight);
   if (self->list->mode == MODE_METHODS)
     return ember_cell_content_of_symbol (ember_profile_symbol (profile, spot->id));
-  return (EmberCellContent) { g_strdup (spot->label), g_strdup (ember_trait_get_label (ember_index_object_type (profile->trace->index, spot->id)->trait)) };
+  return (EmberCellContent){ g_strdup (spot->label),
+                             g_strdup (ember_trait_get_label (
+                                 ember_index_object_type (profile->trace->index, spot->id)->trait)) };
 }
 
-static EmberCellContent fill_from_tree (EmberCallsPage *self, guint row, guint column) {
+static EmberCellContent
+fill_from_tree (EmberCallsPage *self, guint row, guint column)
+{
   const EmberProfile *profile = ember_outline_get_profile (self->tree->outline);
   EmberBranch *branch = g_ptr_array_index (self->tree->rows, row);
   EmberCellContent content;
 
   if (column != COLUMN_NAME)
-    return ember_cell_content_of_cost (profile, column == COLUMN_TOTAL ? branch->total.weight : branch->self.weight);
+    return ember_cell_content_of_cost (profile,
+                                       column == COLUMN_TOTAL ? branch->total.weight : branch->self.weight);
 
   content = ember_cell_content_of_symbol (ember_profile_symbol (profile, branch->symbol));
   content.depth = branch->depth - 1;
   content.deepest = self->tree->depth;
   content.expander = EMBER_EXPANDER_LEAF;
   if (ember_outline_has_children (self->tree->outline, branch))
-    content.expander = ember_call_rows_is_expanded (self->tree, branch) ? EMBER_EXPANDER_EXPANDED : EMBER_EXPANDER_COLLAPSED;
+    content.expander =
+        ember_call_rows_is_expanded (self->tree, branch) ? EMBER_EXPANDER_EXPANDED : EMBER_EXPANDER_COLLAPSED;
   return content;
 }
 
-static EmberCellContent fill (gpointer owner, guint row, guint column) {
+static EmberCellContent
+fill (gpointer owner, guint row, guint column)
+{
   EmberCallsPage *self = owner;
 
   return self->list != NULL ? fill_from_list (self, row, column) : fill_from_tree (self, row, column);
 }
 
-static guint find_focus_in_list (EmberCallsPage *self) {
+static guint
+find_focus_in_list (EmberCallsPage *self)
+{
   EmberSelection *selection = ember_pane_get_selection (self);
-  guint32 id = self->list->mode == MODE_TYPES ? ember_selection_get_query (selection)->object_type : ember_selection_get_focus (selection)->symbol;
+  guint32 id = self->list->mode == MODE_TYPES ? ember_selection_get_query (selection)->object_type
+                                              : ember_selection_get_focus (selection)->symbol;
 
   for (guint row = 0; row < self->list->rows->len; row++)
     if (hot_spot_at (self, row)->id == id)
@@ -101,10 +147,13 @@ static guint find_focus_in_list (EmberCallsPage *self) {
   return EMBER_NO_ROW;
 }
 
-static guint find_focus_in_tree (EmberCallsPage *self) {
+static guint
+find_focus_in_tree (EmberCallsPage *self)
+{
   const EmberFocus *focus = ember_selection_get_focus (ember_pane_get_selection (self));
   EmberOutline *outline = self->tree->outline;
-  const EmberBranch *branch = ember_outline_is_inverted (outline) ? ember_outline_find (outline, self->cursor) : NULL;
+  const EmberBranch *branch =
+      ember_outline_is_inverted (outline) ? ember_outline_find (outline, self->cursor) : NULL;
 
   if (focus->symbol == 0)
     return EMBER_NO_ROW;
@@ -113,14 +162,18 @@ static guint find_focus_in_tree (EmberCallsPage *self) {
   return branch != NULL ? ember_call_rows_reveal (self->tree, branch) : EMBER_NO_ROW;
 }
 
-static void show_rows (EmberCallsPage *self) {
+static void
+show_rows (EmberCallsPage *self)
+{
   guint row = self->list != NULL ? find_focus_in_list (self) : find_focus_in_tree (self);
 
   ember_table_update (self->table, self->list != NULL ? self->list->rows->len : self->tree->rows->len);
   ember_table_reveal (self->table, row);
 }
 
-static void list_free (gpointer data) {
+static void
+list_free (gpointer data)
+{
   List *list = data;
 
   ember_profile_unref (list->profile);
@@ -128,25 +181,37 @@ static void list_free (gpointer data) {
   g_free (list);
 }
 
-static gpointer make_list (gpointer request, GCancellable *cancellable, GError **error) {
+static gpointer
+make_list (gpointer request, GCancellable *cancellable, GError **error)
+{
   List *list = g_memdup2 (request, sizeof *list);
 
   ember_profile_ref (list->profile);
-  list->rows = list->mode == MODE_TYPES ? ember_hot_spots_of_object_types (list->profile) : ember_hot_spots_of_symbols (list->profile, list->sort);
+  list->rows = list->mode == MODE_TYPES ? ember_hot_spots_of_object_types (list->profile)
+                                        : ember_hot_spots_of_symbols (list->profile, list->sort);
   if (list->mode == MODE_TYPES)
     ember_hot_spots_sort (list->rows, list->sort);
   return list;
 }
 
-static void set_columns (EmberCallsPage *self, const EmberColumn *columns) {
-  ember_table_set_columns (self->table, columns, self->sort == EMBER_SORT_SELF ? COLUMN_SELF : self->sort == EMBER_SORT_TOTAL ? COLUMN_TOTAL : COLUMN_NAME);
+static void
+set_columns (EmberCallsPage *self, const EmberColumn *columns)
+{
+  ember_table_set_columns (self->table, columns,
+                           self->sort == EMBER_SORT_SELF    ? COLUMN_SELF
+                           : self->sort == EMBER_SORT_TOTAL ? COLUMN_TOTAL
+                                                            : COLUMN_NAME);
 }
 
-static void show_list (gpointer owner, gpointer result, const GError *error) {
+static void
+show_list (gpointer owner, gpointer result, const GError *error)
+{
   EmberCallsPage *self = owner;
   List *list = result;
 
-  set_columns (self, list->mode == MODE_METHODS ? method_columns : list->profile->unit == EMBER_UNIT_BYTES ? allocation_columns : exception_columns);
+  set_columns (self, list->mode == MODE_METHODS                ? method_columns
+                     : list->profile->unit == EMBER_UNIT_BYTES ? allocation_columns
+                                                               : exception_columns);
   g_clear_pointer (&self->list, list_free);
   self->list = list;
   show_rows (self);
@@ -154,7 +219,9 @@ static void show_list (gpointer owner, gpointer result, const GError *error) {
 
 static const EmberWork listing = { make_list, show_list, list_free, list_free };
 
-static void show_tree (EmberCallsPage *self) {
+static void
+show_tree (EmberCallsPage *self)
+{
   gboolean is_new = self->list != NULL || self->tree->outline == NULL;
 
   ember_worker_cancel (self->lister);
@@ -163,47 +230,65 @@ static void show_tree (EmberCallsPage *self) {
   ember_call_rows_sort (self->tree, self->sort, self->is_reversed);
   ember_call_rows_show (self->tree, ember_pane_get_profile (self), self->mode == MODE_BOTTOM_UP);
   show_rows (self);
-  if (is_new && self->mode == MODE_TOP_DOWN && ember_selection_get_focus (ember_pane_get_selection (self))->symbol == 0 && self->tree->rows->len > 0)
-    ember_table_scroll_to (self->table, ember_call_rows_reveal (self->tree, ember_outline_follow_hot_path (self->tree->outline, ember_outline_get_root (self->tree->outline))));
+  if (is_new && self->mode == MODE_TOP_DOWN &&
+      ember_selection_get_focus (ember_pane_get_selection (self))->symbol == 0 && self->tree->rows->len > 0)
+    ember_table_scroll_to (
+        self->table, ember_call_rows_reveal (
+                         self->tree, ember_outline_follow_hot_path (
+                                         self->tree->outline, ember_outline_get_root (self->tree->outline))));
 }
 
-static void show_profile (EmberPane *pane) {
+static void
+show_profile (EmberPane *pane)
+{
   EmberCallsPage *self = EMBER_CALLS_PAGE (pane);
   EmberProfile *profile = ember_pane_get_profile (self);
   gboolean has_types = profile->series != NULL && profile->series->has_object_types;
 
   gtk_widget_set_visible (GTK_WIDGET (self->types_button), has_types);
-  if (self->awaits_types && has_types) {
-    self->awaits_types = FALSE;
-    gtk_toggle_button_set_active (self->types_button, TRUE);
-  }
-  if (self->mode == MODE_TYPES && !has_types) {
-    gtk_toggle_button_set_active (self->top_down_button, TRUE);
-    return;
-  }
+  if (self->awaits_types && has_types)
+    {
+      self->awaits_types = FALSE;
+      gtk_toggle_button_set_active (self->types_button, TRUE);
+    }
+  if (self->mode == MODE_TYPES && !has_types)
+    {
+      gtk_toggle_button_set_active (self->top_down_button, TRUE);
+      return;
+    }
 
-  gtk_label_set_text (self->hint, _(hints[self->mode]));
-  gtk_stack_set_visible_child_name (self->stack, ember_pane_explain_emptiness (self, self->empty_page) ? "empty" : "table");
+  gtk_label_set_text (self->hint, _ (hints[self->mode]));
+  gtk_stack_set_visible_child_name (
+      self->stack, ember_pane_explain_emptiness (self, self->empty_page) ? "empty" : "table");
   if (self->mode < MODE_METHODS)
     show_tree (self);
   else
-    ember_worker_submit (self->lister, g_memdup2 (&(List) { ember_profile_ref (profile), self->mode, self->sort }, sizeof (List)));
+    ember_worker_submit (
+        self->lister,
+        g_memdup2 (&(List){ ember_profile_ref (profile), self->mode, self->sort }, sizeof (List)));
 }
 
-static void show_focus (EmberPane *pane) {
+static void
+show_focus (EmberPane *pane)
+{
   EmberCallsPage *self = EMBER_CALLS_PAGE (pane);
 
   if (self->list != NULL || self->tree->outline != NULL)
     show_rows (self);
 }
 
-void ember_calls_page_show_types (EmberCallsPage *self) {
+void
+ember_calls_page_show_types (EmberCallsPage *self)
+{
   self->awaits_types = TRUE;
   show_profile (EMBER_PANE (self));
 }
 
-static void on_mode_toggled (EmberCallsPage *self, GtkToggleButton *button) {
-  GtkToggleButton *const buttons[] = { self->top_down_button, self->bottom_up_button, self->methods_button, self->types_button };
+static void
+on_mode_toggled (EmberCallsPage *self, GtkToggleButton *button)
+{
+  GtkToggleButton *const buttons[] = { self->top_down_button, self->bottom_up_button, self->methods_button,
+                                       self->types_button };
   gboolean was_tree = self->mode < MODE_METHODS;
 
   if (!gtk_toggle_button_get_active (button))
@@ -211,32 +296,42 @@ static void on_mode_toggled (EmberCallsPage *self, GtkToggleButton *button) {
   for (guint mode = 0; mode < N_MODES; mode++)
     if (buttons[mode] == button)
       self->mode = mode;
-  if (!was_tree || self->mode >= MODE_METHODS) {
-    self->sort = self->mode == MODE_METHODS ? EMBER_SORT_SELF : EMBER_SORT_TOTAL;
-    self->is_reversed = FALSE;
-  }
+  if (!was_tree || self->mode >= MODE_METHODS)
+    {
+      self->sort = self->mode == MODE_METHODS ? EMBER_SORT_SELF : EMBER_SORT_TOTAL;
+      self->is_reversed = FALSE;
+    }
   show_profile (EMBER_PANE (self));
 }
 
-static void select_branch (EmberCallsPage *self, const EmberBranch *branch) {
+static void
+select_branch (EmberCallsPage *self, const EmberBranch *branch)
+{
   g_clear_pointer (&self->cursor, g_array_unref);
   self->cursor = ember_branch_dup_path (branch);
-  ember_selection_set_focus (ember_pane_get_selection (self), &(EmberFocus) { branch->symbol, self->mode == MODE_TOP_DOWN ? self->cursor : NULL });
+  ember_selection_set_focus (
+      ember_pane_get_selection (self),
+      &(EmberFocus){ branch->symbol, self->mode == MODE_TOP_DOWN ? self->cursor : NULL });
 }
 
-static void select_row (gpointer owner, guint row) {
+static void
+select_row (gpointer owner, guint row)
+{
   EmberCallsPage *self = owner;
 
   if (self->list == NULL)
     select_branch (self, g_ptr_array_index (self->tree->rows, row));
   else if (self->list->mode == MODE_METHODS)
-    ember_selection_set_focus (ember_pane_get_selection (self), &(EmberFocus) { hot_spot_at (self, row)->id });
+    ember_selection_set_focus (ember_pane_get_selection (self), &(EmberFocus){ hot_spot_at (self, row)->id });
 }
 
-static void expand_row (gpointer owner, guint row, guint key) {
+static void
+expand_row (gpointer owner, guint row, guint key)
+{
   EmberCallsPage *self = owner;
   EmberBranch *branch = self->list == NULL ? g_ptr_array_index (self->tree->rows, row) : NULL;
-  gboolean is_open = branch != NULL && ember_call_rows_is_expanded (self->tree, branch) && ember_outline_has_children (self->tree->outline, branch);
+  gboolean is_open = branch != NULL && ember_call_rows_is_expanded (self->tree, branch) &&
+                     ember_outline_has_children (self->tree->outline, branch);
 
   if (branch == NULL)
     return;
@@ -251,23 +346,30 @@ static void expand_row (gpointer owner, guint row, guint key) {
   select_branch (self, branch);
 }
 
-static void activate_row (gpointer owner, guint row) {
+static void
+activate_row (gpointer owner, guint row)
+{
   EmberCallsPage *self = owner;
   EmberQuery query = *ember_selection_get_query (ember_pane_get_selection (self));
 
-  if (self->list == NULL) {
-    expand_row (self, row, GDK_KEY_space);
-    return;
-  }
+  if (self->list == NULL)
+    {
+      expand_row (self, row, GDK_KEY_space);
+      return;
+    }
   select_row (self, row);
-  if (self->list->mode == MODE_TYPES) {
-    query.object_type = hot_spot_at (self, row)->id;
-    ember_selection_set_query (ember_pane_get_selection (self), &query);
-  }
-  gtk_toggle_button_set_active (self->list->mode == MODE_TYPES ? self->bottom_up_button : self->top_down_button, TRUE);
+  if (self->list->mode == MODE_TYPES)
+    {
+      query.object_type = hot_spot_at (self, row)->id;
+      ember_selection_set_query (ember_pane_get_selection (self), &query);
+    }
+  gtk_toggle_button_set_active (
+      self->list->mode == MODE_TYPES ? self->bottom_up_button : self->top_down_button, TRUE);
 }
 
-static void sort_rows (gpointer owner, guint column, gboolean is_reversed) {
+static void
+sort_rows (gpointer owner, guint column, gboolean is_reversed)
+{
   static const EmberSort sorts[] = { EMBER_SORT_LABEL, EMBER_SORT_TOTAL, EMBER_SORT_SELF };
   EmberCallsPage *self = owner;
 
@@ -276,23 +378,34 @@ static void sort_rows (gpointer owner, guint column, gboolean is_reversed) {
   show_profile (EMBER_PANE (self));
 }
 
-static void on_invert_action (GtkWidget *widget, const char *name, GVariant *parameter) {
+static void
+on_invert_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
   EmberCallsPage *self = EMBER_CALLS_PAGE (widget);
 
-  gtk_toggle_button_set_active (self->mode == MODE_BOTTOM_UP ? self->top_down_button : self->bottom_up_button, TRUE);
+  gtk_toggle_button_set_active (self->mode == MODE_BOTTOM_UP ? self->top_down_button : self->bottom_up_button,
+                                TRUE);
 }
 
-static void attach (EmberPane *pane) {
+static void
+attach (EmberPane *pane)
+{
   static const EmberTableOwner functions = { fill, select_row, activate_row, sort_rows, expand_row };
   EmberCallsPage *self = EMBER_CALLS_PAGE (pane);
 
   self->lister = ember_pane_hire (self, &listing);
-  ember_table_set_owner (self->table, &functions, self, _("Calls"));
+  ember_table_set_owner (self->table, &functions, self, _ ("Calls"));
 }
 
-static gboolean ember_calls_page_grab_focus (GtkWidget *widget) { return gtk_widget_grab_focus (GTK_WIDGET (EMBER_CALLS_PAGE (widget)->table)); }
+static gboolean
+ember_calls_page_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (EMBER_CALLS_PAGE (widget)->table));
+}
 
-static void ember_calls_page_finalize (GObject *object) {
+static void
+ember_calls_page_finalize (GObject *object)
+{
   EmberCallsPage *self = EMBER_CALLS_PAGE (object);
 
   ember_call_rows_free (self->tree);
@@ -301,7 +414,9 @@ static void ember_calls_page_finalize (GObject *object) {
   G_OBJECT_CLASS (ember_calls_page_parent_class)->finalize (object);
 }
 
-static void ember_calls_page_class_init (EmberCallsPageClass *klass) {
+static void
+ember_calls_page_class_init (EmberCallsPageClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   EmberPaneClass *pane_class = EMBER_PANE_CLASS (klass);
 
@@ -325,8 +440,11 @@ static void ember_calls_page_class_init (EmberCallsPageClass *klass) {
   gtk_widget_class_install_action (widget_class, "calls.invert", NULL, on_invert_action);
 }
 
-static void ember_calls_page_init (EmberCallsPage *self) {
+static void
+ember_calls_page_init (EmberCallsPage *self)
+{
   self->tree = ember_call_rows_new ();
   self->sort = EMBER_SORT_TOTAL;
   gtk_widget_init_template (GTK_WIDGET (self));
+  ember_stack_conceal_hidden_pages (self->stack);
 }

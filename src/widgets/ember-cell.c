@@ -11,61 +11,83 @@
 #define TEXT_LIMIT 500
 #define NOTE_OPACITY 0.62f
 
-struct _EmberCell {
+struct _EmberCell
+{
   GtkWidget parent_instance;
   EmberCellContent content;
 };
 
 G_DEFINE_FINAL_TYPE (EmberCell, ember_cell, GTK_TYPE_WIDGET)
 
-EmberCellContent ember_cell_content_of_symbol (const EmberSymbol *symbol) {
-  return (EmberCellContent) { g_strdup (symbol->label), g_strdup (symbol->name_space), .is_bold = symbol->owner == EMBER_OWNER_MINE, .symbol = symbol };
+EmberCellContent
+ember_cell_content_of_symbol (const EmberSymbol *symbol)
+{
+  return (EmberCellContent){ g_strdup (symbol->label), g_strdup (symbol->name_space),
+                             .is_bold = symbol->owner == EMBER_OWNER_MINE, .symbol = symbol };
 }
 
-EmberCellContent ember_cell_content_of_cost (const EmberProfile *profile, gint64 weight) {
+EmberCellContent
+ember_cell_content_of_cost (const EmberProfile *profile, gint64 weight)
+{
   double share = ember_profile_share (profile, weight);
 
   if (weight == 0)
-    return (EmberCellContent) { NULL, g_strdup ("0"), TRUE };
-  return (EmberCellContent) { ember_format_value (profile->unit, weight), ember_format_share (share), TRUE, .bar = share };
+    return (EmberCellContent){ NULL, g_strdup ("0"), TRUE };
+  return (EmberCellContent){ ember_format_value (profile->unit, weight), ember_format_share (share), TRUE,
+                             .bar = share };
 }
 
-static void content_clear (EmberCellContent *content) {
+static void
+content_clear (EmberCellContent *content)
+{
   g_free (content->text);
   g_free (content->note);
 }
 
-GtkWidget *ember_cell_new (EmberCellContent content) {
+GtkWidget *
+ember_cell_new (EmberCellContent content)
+{
   EmberCell *self = g_object_new (EMBER_TYPE_CELL, NULL);
 
   ember_cell_set_content (self, content);
   return GTK_WIDGET (self);
 }
 
-void ember_cell_set_content (EmberCell *self, EmberCellContent content) {
-  g_autofree char *label = g_strstrip (g_strjoin (" ", content.text != NULL ? content.text : "", content.note, NULL));
+void
+ember_cell_set_content (EmberCell *self, EmberCellContent content)
+{
+  g_autofree char *label =
+      g_strstrip (g_strjoin (" ", content.text != NULL ? content.text : "", content.note, NULL));
 
   content_clear (&self->content);
   self->content = content;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   if (content.expander >= EMBER_EXPANDER_COLLAPSED)
-    gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED, content.expander == EMBER_EXPANDER_EXPANDED, -1);
+    gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED,
+                                 content.expander == EMBER_EXPANDER_EXPANDED, -1);
   else
     gtk_accessible_reset_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-static int indentation_of (EmberCell *self) {
+static int
+indentation_of (EmberCell *self)
+{
   double room = MAX (gtk_widget_get_width (GTK_WIDGET (self)) - ROOM_FOR_NAME, 0);
 
   return (int) (self->content.depth * MIN (room / MAX (self->content.deepest, 1), INDENT));
 }
 
-gboolean ember_cell_is_expander_at (EmberCell *self, double x) {
-  return self->content.expander >= EMBER_EXPANDER_COLLAPSED && x >= indentation_of (self) - GAP && x < indentation_of (self) + EXPANDER_SIZE + GAP;
+gboolean
+ember_cell_is_expander_at (EmberCell *self, double x)
+{
+  return self->content.expander >= EMBER_EXPANDER_COLLAPSED && x >= indentation_of (self) - GAP &&
+         x < indentation_of (self) + EXPANDER_SIZE + GAP;
 }
 
-static PangoLayout *layout_new (GtkWidget *widget, const char *text, gboolean is_bold) {
+static PangoLayout *
+layout_new (GtkWidget *widget, const char *text, gboolean is_bold)
+{
   g_autofree char *start = g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), TEXT_LIMIT));
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   PangoLayout *layout = gtk_widget_create_pango_layout (widget, start);
@@ -79,7 +101,9 @@ static PangoLayout *layout_new (GtkWidget *widget, const char *text, gboolean is
   return layout;
 }
 
-static int width_of (GtkWidget *widget, const char *text) {
+static int
+width_of (GtkWidget *widget, const char *text)
+{
   g_autoptr (PangoLayout) layout = layout_new (widget, text, FALSE);
   int width;
 
@@ -87,7 +111,9 @@ static int width_of (GtkWidget *widget, const char *text) {
   return width;
 }
 
-static GdkRGBA text_color_of (GtkWidget *widget, float opacity) {
+static GdkRGBA
+text_color_of (GtkWidget *widget, float opacity)
+{
   GdkRGBA color;
 
   gtk_style_context_get_color (gtk_widget_get_style_context (widget), &color);
@@ -96,7 +122,9 @@ static GdkRGBA text_color_of (GtkWidget *widget, float opacity) {
 }
 
 /* Numbers end at @right, and all else begins at @left. Returns: the width of the text. */
-static int append_text (EmberCell *self, GtkSnapshot *snapshot, const char *text, int left, int right) {
+static int
+append_text (EmberCell *self, GtkSnapshot *snapshot, const char *text, int left, int right)
+{
   GtkWidget *widget = GTK_WIDGET (self);
   gboolean is_note = text == self->content.note;
   g_autoptr (PangoLayout) layout = NULL;
@@ -114,24 +142,35 @@ static int append_text (EmberCell *self, GtkSnapshot *snapshot, const char *text
   if (is_note && self->content.symbol != NULL && pango_layout_is_ellipsized (layout))
     return 0;
   gtk_snapshot_save (snapshot);
-  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (self->content.is_number ? right - width : left, (gtk_widget_get_height (widget) - height) >> 1));
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (self->content.is_number ? right - width : left,
+                                                          (gtk_widget_get_height (widget) - height) >> 1));
   gtk_snapshot_append_layout (snapshot, layout, &color);
   gtk_snapshot_restore (snapshot);
   return width;
 }
 
-static void append_rounded (GtkSnapshot *snapshot, graphene_rect_t bounds, EmberColor color) {
+static void
+append_rounded (GtkSnapshot *snapshot, graphene_rect_t bounds, EmberColor color)
+{
   GskRoundedRect outline;
 
-  gtk_snapshot_push_rounded_clip (snapshot, gsk_rounded_rect_init_from_rect (&outline, &bounds, MIN (bounds.size.width / 2, 3)));
-  gtk_snapshot_append_color (snapshot, &(GdkRGBA) { (float) ember_color_channel (color, 0), (float) ember_color_channel (color, 1), (float) ember_color_channel (color, 2), (float) ember_color_channel (color, 3) }, &bounds);
+  gtk_snapshot_push_rounded_clip (
+      snapshot, gsk_rounded_rect_init_from_rect (&outline, &bounds, MIN (bounds.size.width / 2, 3)));
+  gtk_snapshot_append_color (
+      snapshot,
+      &(GdkRGBA){ (float) ember_color_channel (color, 0), (float) ember_color_channel (color, 1),
+                  (float) ember_color_channel (color, 2), (float) ember_color_channel (color, 3) },
+      &bounds);
   gtk_snapshot_pop (snapshot);
 }
 
-static void append_expander (EmberCell *self, GtkSnapshot *snapshot, int left) {
+static void
+append_expander (EmberCell *self, GtkSnapshot *snapshot, int left)
+{
   GtkWidget *widget = GTK_WIDGET (self);
   GdkRGBA color = text_color_of (widget, 0.75f);
-  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (left, 0, EXPANDER_SIZE, gtk_widget_get_height (widget)));
+  cairo_t *cr = gtk_snapshot_append_cairo (
+      snapshot, &GRAPHENE_RECT_INIT (left, 0, EXPANDER_SIZE, gtk_widget_get_height (widget)));
 
   cairo_translate (cr, left + EXPANDER_SIZE / 2.0 - 1, gtk_widget_get_height (widget) / 2.0);
   cairo_rotate (cr, self->content.expander == EMBER_EXPANDER_EXPANDED ? G_PI_2 : 0);
@@ -144,73 +183,108 @@ static void append_expander (EmberCell *self, GtkSnapshot *snapshot, int left) {
   cairo_destroy (cr);
 }
 
-static void append_number (EmberCell *self, GtkSnapshot *snapshot, const EmberTheme *theme) {
+static void
+append_number (EmberCell *self, GtkSnapshot *snapshot, const EmberTheme *theme)
+{
   GtkWidget *widget = GTK_WIDGET (self);
   int width = gtk_widget_get_width (widget);
   int right = width - 4;
 
   if (self->content.bar > 0)
-    append_rounded (snapshot, GRAPHENE_RECT_INIT (0, 1, MAX ((int) (width * MIN (self->content.bar, 1)), 1), gtk_widget_get_height (widget) - 2), ember_color_fade (theme->accent, 0.22));
-  if (self->content.note != NULL) {
-    append_text (self, snapshot, self->content.note, 0, right);
-    right -= width_of (widget, "<0.1%") + GAP + 2;
-  }
+    append_rounded (snapshot,
+                    GRAPHENE_RECT_INIT (0, 1, MAX ((int) (width * MIN (self->content.bar, 1)), 1),
+                                        gtk_widget_get_height (widget) - 2),
+                    ember_color_fade (theme->accent, 0.22));
+  if (self->content.note != NULL)
+    {
+      append_text (self, snapshot, self->content.note, 0, right);
+      right -= width_of (widget, "00.0%") + GAP + 2;
+    }
   append_text (self, snapshot, self->content.text, 0, right);
 }
 
-static void ember_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot) {
+static void
+ember_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
   EmberCell *self = EMBER_CELL (widget);
   const EmberCellContent *content = &self->content;
   EmberTheme theme = ember_get_current_theme ();
   int left = indentation_of (self);
 
-  if (content->is_number) {
-    append_number (self, snapshot, &theme);
-    return;
-  }
+  if (content->is_number)
+    {
+      append_number (self, snapshot, &theme);
+      return;
+    }
 
   if (content->expander >= EMBER_EXPANDER_COLLAPSED)
     append_expander (self, snapshot, left);
   left += content->expander != EMBER_EXPANDER_NONE ? EXPANDER_SIZE : 0;
-  if (content->symbol != NULL || content->span != NULL) {
-    append_rounded (snapshot, GRAPHENE_RECT_INIT (left, (gtk_widget_get_height (widget) - SWATCH_SIZE) >> 1, SWATCH_SIZE, SWATCH_SIZE),
-                    content->symbol != NULL ? ember_theme_color_of_symbol (&theme, content->symbol) : ember_theme_color_of_span (&theme, content->span));
-    left += SWATCH_SIZE + GAP;
-  }
+  if (content->symbol != NULL || content->span != NULL)
+    {
+      append_rounded (snapshot,
+                      GRAPHENE_RECT_INIT (left, (gtk_widget_get_height (widget) - SWATCH_SIZE) >> 1,
+                                          SWATCH_SIZE, SWATCH_SIZE),
+                      content->symbol != NULL ? ember_theme_color_of_symbol (&theme, content->symbol)
+                                              : ember_theme_color_of_span (&theme, content->span));
+      left += SWATCH_SIZE + GAP;
+    }
   left += append_text (self, snapshot, content->text, left, gtk_widget_get_width (widget));
-  append_text (self, snapshot, content->note, left + (content->text != NULL ? GAP + 2 : 0), gtk_widget_get_width (widget));
+  append_text (self, snapshot, content->note, left + (content->text != NULL ? GAP + 2 : 0),
+               gtk_widget_get_width (widget));
 }
 
-static void ember_cell_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural, int *minimum_baseline, int *natural_baseline) {
+static void
+ember_cell_measure (GtkWidget *widget,
+                    GtkOrientation orientation,
+                    int for_size,
+                    int *minimum,
+                    int *natural,
+                    int *minimum_baseline,
+                    int *natural_baseline)
+{
   PangoFontMetrics *metrics = pango_context_get_metrics (gtk_widget_get_pango_context (widget), NULL, NULL);
   const EmberCellContent *content = &EMBER_CELL (widget)->content;
 
   if (orientation == GTK_ORIENTATION_VERTICAL)
-    *minimum = PANGO_PIXELS_CEIL (pango_font_metrics_get_ascent (metrics) + pango_font_metrics_get_descent (metrics)) + 2;
+    *minimum = PANGO_PIXELS_CEIL (pango_font_metrics_get_ascent (metrics) +
+                                  pango_font_metrics_get_descent (metrics)) +
+               2;
   else
-    *minimum = content->is_number && content->note != NULL ? PANGO_PIXELS (pango_font_metrics_get_approximate_digit_width (metrics) * 15) : 0;
+    *minimum = content->is_number ? PANGO_PIXELS (pango_font_metrics_get_approximate_digit_width (metrics) *
+                                                  (content->note != NULL ? 16 : 8))
+                                  : 0;
   *natural = *minimum;
   pango_font_metrics_unref (metrics);
 }
 
-static gboolean ember_cell_query_tooltip (GtkWidget *widget, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip) {
+static gboolean
+ember_cell_query_tooltip (GtkWidget *widget, int x, int y, gboolean is_for_keyboard, GtkTooltip *tooltip)
+{
   const EmberCellContent *content = &EMBER_CELL (widget)->content;
-  g_autofree char *text = content->symbol != NULL ? ember_symbol_dup_qualified_label (content->symbol) : g_strdup (content->text);
+  g_autofree char *text =
+      content->symbol != NULL ? ember_symbol_dup_qualified_label (content->symbol) : g_strdup (content->text);
   g_autofree char *start = NULL;
 
-  if (text == NULL || content->is_number || width_of (widget, text) + indentation_of (EMBER_CELL (widget)) + 2 * EXPANDER_SIZE < gtk_widget_get_width (widget))
+  if (text == NULL || content->is_number ||
+      width_of (widget, text) + indentation_of (EMBER_CELL (widget)) + 2 * EXPANDER_SIZE <
+          gtk_widget_get_width (widget))
     return FALSE;
   start = g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), TEXT_LIMIT));
   gtk_tooltip_set_text (tooltip, start);
   return TRUE;
 }
 
-static void ember_cell_finalize (GObject *object) {
+static void
+ember_cell_finalize (GObject *object)
+{
   content_clear (&EMBER_CELL (object)->content);
   G_OBJECT_CLASS (ember_cell_parent_class)->finalize (object);
 }
 
-static void ember_cell_class_init (EmberCellClass *klass) {
+static void
+ember_cell_class_init (EmberCellClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ember_cell_finalize;
@@ -221,6 +295,8 @@ static void ember_cell_class_init (EmberCellClass *klass) {
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LABEL);
 }
 
-static void ember_cell_init (EmberCell *self) {
+static void
+ember_cell_init (EmberCell *self)
+{
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
 }

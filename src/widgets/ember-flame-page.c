@@ -6,7 +6,8 @@
 #include "ember-format.h"
 #include "ember-legend-strip.h"
 
-struct _EmberFlamePage {
+struct _EmberFlamePage
+{
   EmberPane parent_instance;
   GtkStack *stack;
   AdwStatusPage *empty_page;
@@ -19,72 +20,101 @@ struct _EmberFlamePage {
 
 G_DEFINE_FINAL_TYPE (EmberFlamePage, ember_flame_page, EMBER_TYPE_PANE)
 
-static void show_matched_share (EmberFlamePage *self) {
+static void
+show_matched_share (EmberFlamePage *self)
+{
   const EmberProfile *profile = ember_pane_get_profile (self);
-  EmberCost cost = self->matches != NULL ? ember_profile_measure (profile, self->matches) : (EmberCost) { 0 };
+  EmberCost cost = self->matches != NULL ? ember_profile_measure (profile, self->matches) : (EmberCost){ 0 };
   g_autofree char *value = ember_format_value (profile->unit, cost.weight);
   g_autofree char *share = ember_format_share (ember_profile_share (profile, cost.weight));
   /* Translators: the result of a search, such as "Matches 2.1 s, 62% of the selection". */
-  g_autofree char *text = g_strdup_printf (_("Matches %s, %s of the selection"), value, share);
+  g_autofree char *text = g_strdup_printf (_ ("Matches %s, %s of the selection"), value, share);
 
-  gtk_label_set_text (self->match_label, self->matches == NULL ? "" : cost.weight > 0 ? text : _("No matches"));
+  gtk_label_set_text (self->match_label, self->matches == NULL ? ""
+                                         : cost.weight > 0     ? text
+                                                               : _ ("No matches"));
 }
 
-static void on_search_changed (EmberFlamePage *self) {
+static void
+on_search_changed (EmberFlamePage *self)
+{
   const char *text = gtk_editable_get_text (self->search_entry);
   G_GNUC_UNUSED g_autofree guint8 *previous = self->matches;
 
-  self->matches = text[0] != '\0' ? ember_symbol_table_search (ember_pane_get_profile (self)->tree->symbols, text) : NULL;
+  self->matches =
+      text[0] != '\0' ? ember_symbol_table_search (ember_pane_get_profile (self)->tree->symbols, text) : NULL;
   ember_flame_graph_set_matches (self->graph, self->matches);
   show_matched_share (self);
 }
 
-static void step_through_matches (EmberFlamePage *self, int direction) {
+static void
+step_through_matches (EmberFlamePage *self, int direction)
+{
   EmberSelection *selection = ember_pane_get_selection (self);
   guint32 symbol = 0;
 
   /* The entry reports its changes after a delay, which a quick Enter beats. */
   on_search_changed (self);
   if (self->matches != NULL)
-    symbol = ember_hot_spots_step (ember_pane_get_profile (self), self->matches, ember_selection_get_focus (selection)->symbol, direction);
+    symbol = ember_hot_spots_step (ember_pane_get_profile (self), self->matches,
+                                   ember_selection_get_focus (selection)->symbol, direction);
   if (symbol != 0)
-    ember_selection_set_focus (selection, &(EmberFocus) { symbol });
+    ember_selection_set_focus (selection, &(EmberFocus){ symbol });
 }
 
-static void on_step_action (GtkWidget *widget, const char *name, GVariant *parameter) {
+static void
+on_step_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
   step_through_matches (EMBER_FLAME_PAGE (widget), g_str_equal (name, "search.next") ? 1 : -1);
 }
 
-static void on_search_mode_changed (EmberFlamePage *self) {
+static void
+on_search_mode_changed (EmberFlamePage *self)
+{
   if (!gtk_search_bar_get_search_mode (self->search_bar))
     gtk_widget_grab_focus (GTK_WIDGET (self->graph));
 }
 
-void ember_flame_page_start_search (EmberFlamePage *self) {
+void
+ember_flame_page_start_search (EmberFlamePage *self)
+{
   gtk_search_bar_set_search_mode (self->search_bar, TRUE);
   gtk_widget_grab_focus (GTK_WIDGET (self->search_entry));
 }
 
-static void show_graph (EmberPane *pane) {
+static void
+show_graph (EmberPane *pane)
+{
   EmberFlamePage *self = EMBER_FLAME_PAGE (pane);
 
   ember_flame_graph_show (self->graph, ember_pane_get_profile (self), ember_pane_get_selection (self));
-  gtk_stack_set_visible_child_name (self->stack, ember_pane_explain_emptiness (self, self->empty_page) ? "empty" : "graph");
+  gtk_stack_set_visible_child_name (
+      self->stack, ember_pane_explain_emptiness (self, self->empty_page) ? "empty" : "graph");
   show_matched_share (self);
 }
 
-static void show_focus (EmberPane *pane) { ember_flame_graph_reveal_focus (EMBER_FLAME_PAGE (pane)->graph); }
+static void
+show_focus (EmberPane *pane)
+{
+  ember_flame_graph_reveal_focus (EMBER_FLAME_PAGE (pane)->graph);
+}
 
-static gboolean ember_flame_page_grab_focus (GtkWidget *widget) {
+static gboolean
+ember_flame_page_grab_focus (GtkWidget *widget)
+{
   return gtk_widget_grab_focus (GTK_WIDGET (EMBER_FLAME_PAGE (widget)->graph));
 }
 
-static void ember_flame_page_finalize (GObject *object) {
+static void
+ember_flame_page_finalize (GObject *object)
+{
   g_free (EMBER_FLAME_PAGE (object)->matches);
   G_OBJECT_CLASS (ember_flame_page_parent_class)->finalize (object);
 }
 
-static void ember_flame_page_class_init (EmberFlamePageClass *klass) {
+static void
+ember_flame_page_class_init (EmberFlamePageClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ember_flame_page_finalize;
@@ -108,7 +138,10 @@ static void ember_flame_page_class_init (EmberFlamePageClass *klass) {
   gtk_widget_class_install_action (widget_class, "search.previous", NULL, on_step_action);
 }
 
-static void ember_flame_page_init (EmberFlamePage *self) {
+static void
+ember_flame_page_init (EmberFlamePage *self)
+{
   gtk_widget_init_template (GTK_WIDGET (self));
+  ember_stack_conceal_hidden_pages (self->stack);
   gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
 }

@@ -4,14 +4,22 @@
 
 /* The short lists of Summary and Details. They are refilled on every step of a drag, and while
  * one of their rows has the keyboard, so rows are used again and not made anew. */
-typedef struct { GtkListBox *list; int n_rows; } EmberRows;
+typedef struct
+{
+  GtkListBox *list;
+  int n_rows;
+} EmberRows;
 
 /* Adds a row with a name, and a cost unless that is empty. Takes over both.
  * @action is nullable, and takes @target as a 32-bit number. */
-void ember_rows_add (EmberRows *self, EmberCellContent name, EmberCellContent cost, const char *action, guint32 target);
+void ember_rows_add (EmberRows *self,
+                     EmberCellContent name,
+                     EmberCellContent cost,
+                     const char *action,
+                     guint32 target);
 
 /* Adds a row that gives the focus to @symbol. */
-void ember_rows_add_symbol (EmberRows *self, const EmberProfile *profile, guint32 symbol, gint64 weight);
+void ember_rows_add_symbol (EmberRows *self, const EmberSymbol *symbol, guint32 id, EmberCellContent cost);
 
 /* Removes the rows that were not used, and hides the list's parent if none was. */
 void ember_rows_finish (EmberRows *self);

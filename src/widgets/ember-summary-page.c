@@ -14,7 +14,8 @@
 /* A callee is named if it has at least this part of its caller's cost. */
 #define NOTABLE_CALLEE 0.3
 
-struct _EmberSummaryPage {
+struct _EmberSummaryPage
+{
   EmberPane parent_instance;
   GtkLabel *headline;
   GtkLabel *subline;
@@ -29,24 +30,28 @@ struct _EmberSummaryPage {
 
 G_DEFINE_FINAL_TYPE (EmberSummaryPage, ember_summary_page, EMBER_TYPE_PANE)
 
-static char *describe_lead (const EmberSummary *summary) {
+static char *
+describe_lead (const EmberSummary *summary)
+{
   const EmberProfile *profile = summary->profile;
   const EmberOwnMethod *first = (const EmberOwnMethod *) summary->own_methods->data;
   g_autofree char *share = NULL;
 
   if (profile->series == NULL)
-    return g_strdup (_("Not in This Trace"));
+    return g_strdup (_ ("Not in This Trace"));
   if (profile->total[0].weight == 0)
-    return g_strdup (_("Nothing in This Selection"));
+    return g_strdup (_ ("Nothing in This Selection"));
   if (summary->own_methods->len == 0)
-    return g_strdup (_("None of Your Methods Are in This Selection"));
+    return g_strdup (_ ("None of Your Methods Are in This Selection"));
 
   share = ember_format_share (ember_profile_share (profile, first->method.self.weight));
   /* Translators: such as "Fuzzy.EditDistance leads your code with 80%". */
-  return g_strdup_printf (_("%s leads your code with %s"), first->method.label, share);
+  return g_strdup_printf (_ ("%s leads your code with %s"), first->method.label, share);
 }
 
-static void show_headline (EmberSummaryPage *self, const EmberSummary *summary) {
+static void
+show_headline (EmberSummaryPage *self, const EmberSummary *summary)
+{
   const EmberProfile *profile = summary->profile;
   const EmberFacts *facts = &profile->trace->index->facts;
   EmberMetricInfo metric = ember_metric_describe (profile->query.metric);
@@ -55,8 +60,9 @@ static void show_headline (EmberSummaryPage *self, const EmberSummary *summary) 
   g_autofree char *duration = ember_format_duration (facts->end);
   g_autofree char *absence = ember_metric_dup_absence (profile->query.metric);
   /* Translators: such as "Active time: 3.4 s. An estimate: …" */
-  g_autofree char *basis = g_strdup_printf (_("%s: %s. %s"), metric.label, total, metric.description);
-  const char *parts[] = { facts->process_name, facts->runtime, duration, profile->series != NULL ? basis : absence };
+  g_autofree char *basis = g_strdup_printf (_ ("%s: %s. %s"), metric.label, total, metric.description);
+  const char *parts[] = { facts->process_name, facts->runtime, duration,
+                          profile->series != NULL ? basis : absence };
   g_autoptr (GString) subline = g_string_new (NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
@@ -66,21 +72,27 @@ static void show_headline (EmberSummaryPage *self, const EmberSummary *summary) 
   gtk_label_set_text (self->subline, subline->str);
 }
 
-static void add_own_method (EmberRows *rows, const EmberProfile *profile, const EmberOwnMethod *own) {
+static void
+add_own_method (EmberRows *rows, const EmberProfile *profile, const EmberOwnMethod *own)
+{
   EmberCellContent name = ember_cell_content_of_symbol (ember_profile_symbol (profile, own->method.id));
   double callee_share = (double) own->callee_weight / (double) own->method.self.weight;
 
-  if (callee_share >= NOTABLE_CALLEE) {
-    g_autofree char *share = ember_format_share (callee_share);
+  if (callee_share >= NOTABLE_CALLEE)
+    {
+      g_autofree char *share = ember_format_share (callee_share);
 
-    g_free (name.note);
-    /* Translators: where a method's cost goes, such as "90% in new Regex". */
-    name.note = g_strdup_printf (_("%s in %s"), share, ember_profile_symbol (profile, own->callee)->label);
-  }
-  ember_rows_add (rows, name, ember_cell_content_of_cost (profile, own->method.self.weight), "trace.focus-method", own->method.id);
+      g_free (name.note);
+      /* Translators: where a method's cost goes, such as "90% in new Regex". */
+      name.note = g_strdup_printf (_ ("%s in %s"), share, ember_profile_symbol (profile, own->callee)->label);
+    }
+  ember_rows_add (rows, name, ember_cell_content_of_cost (profile, own->method.self.weight),
+                  "trace.focus-method", own->method.id);
 }
 
-static void show_methods (EmberSummaryPage *self, const EmberSummary *summary) {
+static void
+show_methods (EmberSummaryPage *self, const EmberSummary *summary)
+{
   const EmberProfile *profile = summary->profile;
   const GArray *path = summary->hot_path;
   EmberRows own = { self->own_methods };
@@ -89,15 +101,24 @@ static void show_methods (EmberSummaryPage *self, const EmberSummary *summary) {
   for (guint i = 0; i < summary->own_methods->len; i++)
     add_own_method (&own, profile, &g_array_index (summary->own_methods, EmberOwnMethod, i));
   if (own.n_rows > 0 && profile->self[0].weight > 0)
-    ember_rows_add (&own, (EmberCellContent) { .note = g_strdup (_("With none of your methods on the stack")) }, ember_cell_content_of_cost (profile, profile->self[0].weight), NULL, 0);
+    ember_rows_add (&own,
+                    (EmberCellContent){ .note = g_strdup (_ ("With none of your methods on the stack")) },
+                    ember_cell_content_of_cost (profile, profile->self[0].weight), NULL, 0);
   ember_rows_finish (&own);
 
   for (guint i = path->len - MIN (path->len, HOT_PATH_LIMIT); i < path->len; i++)
-    ember_rows_add_symbol (&hot, profile, g_array_index (path, EmberHotSpot, i).id, g_array_index (path, EmberHotSpot, i).total.weight);
+    {
+      const EmberHotSpot *step = &g_array_index (path, EmberHotSpot, i);
+
+      ember_rows_add_symbol (&hot, ember_profile_symbol (profile, step->id), step->id,
+                             ember_cell_content_of_cost (profile, step->total.weight));
+    }
   ember_rows_finish (&hot);
 }
 
-static GtkWidget *figure_new (const EmberOverviewLine *line) {
+static GtkWidget *
+figure_new (const EmberOverviewLine *line)
+{
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (EMBER_RESOURCE_PATH "ember-figure.ui");
   GtkActionable *button = GTK_ACTIONABLE (g_object_ref (gtk_builder_get_object (builder, "figure")));
 
@@ -106,47 +127,61 @@ static GtkWidget *figure_new (const EmberOverviewLine *line) {
   gtk_label_set_text (GTK_LABEL (gtk_builder_get_object (builder, "title")), line->label);
   if (line->kind < EMBER_N_SPAN_KINDS)
     gtk_actionable_set_action_target (button, "u", line->kind);
-  gtk_actionable_set_action_name (button, line->kind < EMBER_N_SPAN_KINDS ? "trace.show-events" : "trace.show-allocations");
+  gtk_actionable_set_action_name (button, line->kind < EMBER_N_SPAN_KINDS ? "trace.show-events"
+                                                                          : "trace.show-allocations");
   return GTK_WIDGET (button);
 }
 
 /* What is recorded is the same for every selection, so each figure keeps its place. */
-static void show_figure (EmberSummaryPage *self, int position, const EmberOverviewLine *line) {
+static void
+show_figure (EmberSummaryPage *self, int position, const EmberOverviewLine *line)
+{
   g_autofree char *label = g_strjoin (" ", line->label, line->value, line->detail, NULL);
   GtkWidget *button;
 
-  if (gtk_flow_box_get_child_at_index (self->figures, position) == NULL) {
-    g_autoptr (GtkWidget) figure = figure_new (line);
+  if (gtk_flow_box_get_child_at_index (self->figures, position) == NULL)
+    {
+      g_autoptr (GtkWidget) figure = figure_new (line);
 
-    gtk_flow_box_append (self->figures, figure);
-    gtk_widget_set_focusable (gtk_widget_get_parent (figure), FALSE);
-  }
+      gtk_flow_box_append (self->figures, figure);
+      gtk_widget_set_focusable (gtk_widget_get_parent (figure), FALSE);
+    }
   button = gtk_flow_box_child_get_child (gtk_flow_box_get_child_at_index (self->figures, position));
   gtk_label_set_text (g_object_get_data (G_OBJECT (button), "value"), line->value);
   gtk_label_set_text (g_object_get_data (G_OBJECT (button), "detail"), line->detail);
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
 }
 
-static void show_figures (EmberSummaryPage *self, const EmberSummary *summary) {
+static void
+show_figures (EmberSummaryPage *self, const EmberSummary *summary)
+{
   g_autoptr (GArray) lines = ember_overview_of_scorecard (summary->profile->trace, &summary->scorecard);
   g_autoptr (GString) missing = g_string_new (NULL);
   int n_figures = 0;
 
-  for (guint i = 0; i < lines->len; i++) {
-    const EmberOverviewLine *line = &g_array_index (lines, EmberOverviewLine, i);
+  for (guint i = 0; i < lines->len; i++)
+    {
+      const EmberOverviewLine *line = &g_array_index (lines, EmberOverviewLine, i);
 
-    if (line->is_recorded)
-      show_figure (self, n_figures++, line);
-    else
-      g_string_append_printf (missing, "%s%s: %s. %s", missing->len > 0 ? "\n" : "", line->label, line->value, line->detail);
-  }
+      if (line->is_recorded)
+        show_figure (self, n_figures++, line);
+      else
+        g_string_append_printf (missing, "%s%s: %s. %s", missing->len > 0 ? "\n" : "", line->label,
+                                line->value, line->detail);
+    }
   gtk_label_set_text (self->missing, missing->str);
   gtk_widget_set_visible (GTK_WIDGET (self->missing), missing->len > 0);
 }
 
-static gpointer make_summary (gpointer profile, GCancellable *cancellable, GError **error) { return ember_summary_new (profile); }
+static gpointer
+make_summary (gpointer profile, GCancellable *cancellable, GError **error)
+{
+  return ember_summary_new (profile);
+}
 
-static void show_summary (gpointer owner, gpointer result, const GError *error) {
+static void
+show_summary (gpointer owner, gpointer result, const GError *error)
+{
   g_autoptr (EmberSummary) summary = result;
 
   show_headline (owner, summary);
@@ -154,37 +189,57 @@ static void show_summary (gpointer owner, gpointer result, const GError *error) 
   show_figures (owner, summary);
 }
 
-static const EmberWork summarising = { make_summary, show_summary, (GDestroyNotify) ember_profile_unref, (GDestroyNotify) ember_summary_free };
+static const EmberWork summarising = { make_summary, show_summary, (GDestroyNotify) ember_profile_unref,
+                                       (GDestroyNotify) ember_summary_free };
 
-static void show_profile (EmberPane *pane) {
-  ember_worker_submit (EMBER_SUMMARY_PAGE (pane)->summariser, ember_profile_ref (ember_pane_get_profile (pane)));
+static void
+show_profile (EmberPane *pane)
+{
+  ember_worker_submit (EMBER_SUMMARY_PAGE (pane)->summariser,
+                       ember_profile_ref (ember_pane_get_profile (pane)));
 }
 
-static void show_warnings (EmberSummaryPage *self) {
+static void
+show_warnings (EmberSummaryPage *self)
+{
   const GArray *warnings = ember_document_get_warnings (ember_pane_get_document (self));
 
-  for (guint i = 0; i < warnings->len; i++) {
-    const EmberWarning *warning = &g_array_index (warnings, EmberWarning, i);
-    g_autofree char *markup = g_markup_printf_escaped ("<b>%s</b> %s", warning->problem, warning->remedy);
+  for (guint i = 0; i < warnings->len; i++)
+    {
+      const EmberWarning *warning = &g_array_index (warnings, EmberWarning, i);
+      g_autofree char *markup = g_markup_printf_escaped ("<b>%s</b> %s", warning->problem, warning->remedy);
 
-    gtk_box_append (self->warnings, g_object_new (GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0, NULL));
-  }
+      gtk_box_append (self->warnings,
+                      g_object_new (GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "wrap", TRUE,
+                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0, NULL));
+    }
   gtk_widget_set_visible (GTK_WIDGET (self->warnings), warnings->len > 0);
 }
 
-static void attach (EmberPane *pane) {
+static void
+attach (EmberPane *pane)
+{
   EmberSummaryPage *self = EMBER_SUMMARY_PAGE (pane);
   g_autoptr (GArray) lines = ember_overview_of_process (ember_pane_get_trace (self));
 
   self->summariser = ember_pane_hire (self, &summarising);
   for (guint i = 0; i < lines->len; i++)
-    ember_grid_add (self->process, g_array_index (lines, EmberOverviewLine, i).label, g_array_index (lines, EmberOverviewLine, i).value);
+    ember_grid_add (self->process, g_array_index (lines, EmberOverviewLine, i).label,
+                    g_array_index (lines, EmberOverviewLine, i).value);
   show_warnings (self);
 }
 
-static gboolean ember_summary_page_grab_focus (GtkWidget *widget) { return gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD); }
+static gboolean
+ember_summary_page_grab_focus (GtkWidget *widget)
+{
+  GtkListBoxRow *first = gtk_list_box_get_row_at_index (EMBER_SUMMARY_PAGE (widget)->own_methods, 0);
 
-static void ember_summary_page_class_init (EmberSummaryPageClass *klass) {
+  return first != NULL && gtk_widget_grab_focus (GTK_WIDGET (first));
+}
+
+static void
+ember_summary_page_class_init (EmberSummaryPageClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   widget_class->grab_focus = ember_summary_page_grab_focus;
@@ -202,4 +257,8 @@ static void ember_summary_page_class_init (EmberSummaryPageClass *klass) {
   gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, process);
 }
 
-static void ember_summary_page_init (EmberSummaryPage *self) { gtk_widget_init_template (GTK_WIDGET (self)); }
+static void
+ember_summary_page_init (EmberSummaryPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -2,7 +2,8 @@
 
 #include <glib/gi18n.h>
 
-struct _EmberTab {
+struct _EmberTab
+{
   AdwBin parent_instance;
   GtkStack *stack;
   AdwStatusPage *loading_page;
@@ -16,32 +17,41 @@ static guint opened_signal;
 
 G_DEFINE_FINAL_TYPE (EmberTab, ember_tab, ADW_TYPE_BIN)
 
-char *ember_file_dup_title (GFile *file) {
+char *
+ember_file_dup_title (GFile *file)
+{
   g_autofree char *name = g_file_get_basename (file);
 
   return g_filename_display_name (name);
 }
 
-static gboolean show_progress (GtkWidget *progress, GdkFrameClock *clock, gpointer user_data) {
+static gboolean
+show_progress (GtkWidget *progress, GdkFrameClock *clock, gpointer user_data)
+{
   EmberTab *self = user_data;
 
   gtk_progress_bar_set_fraction (self->progress, ember_document_get_progress (self->document));
   return gtk_stack_get_visible_child (self->stack) == GTK_WIDGET (self->loading_page);
 }
 
-static void show_error (EmberTab *self, const GError *error) {
+static void
+show_error (EmberTab *self, const GError *error)
+{
   g_autofree char *name = ember_file_dup_title (ember_tab_get_file (self));
-  g_autofree char *title = g_strdup_printf (_("Could Not Open “%s”"), name);
+  g_autofree char *title = g_strdup_printf (_ ("Could Not Open “%s”"), name);
 
   ember_status_page_set_text (self->error_page, title, error->message);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->error_page));
 }
 
-static void on_loaded (EmberTab *self) {
-  if (ember_document_get_error (self->document) != NULL) {
-    show_error (self, ember_document_get_error (self->document));
-    return;
-  }
+static void
+on_loaded (EmberTab *self)
+{
+  if (ember_document_get_error (self->document) != NULL)
+    {
+      show_error (self, ember_document_get_error (self->document));
+      return;
+    }
 
   self->view = g_object_new (EMBER_TYPE_TRACE_VIEW, NULL);
   ember_pane_set_document (EMBER_PANE (self->view), self->document);
@@ -50,33 +60,52 @@ static void on_loaded (EmberTab *self) {
   g_signal_emit (self, opened_signal, 0);
 }
 
-EmberTab *ember_tab_new (GFile *file) {
+EmberTab *
+ember_tab_new (GFile *file)
+{
   EmberTab *self = g_object_new (EMBER_TYPE_TAB, NULL);
   g_autofree char *name = ember_file_dup_title (file);
 
   self->document = ember_document_new (file);
   g_signal_connect_object (self->document, "loaded", G_CALLBACK (on_loaded), self, G_CONNECT_SWAPPED);
-  ember_status_page_set_text (self->loading_page, _("Indexing…"), name);
+  ember_status_page_set_text (self->loading_page, _ ("Indexing…"), name);
   gtk_widget_add_tick_callback (GTK_WIDGET (self->progress), show_progress, self, NULL);
   return self;
 }
 
-GFile *ember_tab_get_file (EmberTab *self) { return ember_document_get_file (self->document); }
+GFile *
+ember_tab_get_file (EmberTab *self)
+{
+  return ember_document_get_file (self->document);
+}
 
-EmberTraceView *ember_tab_get_view (EmberTab *self) { return self->view; }
+EmberTraceView *
+ember_tab_get_view (EmberTab *self)
+{
+  return self->view;
+}
 
-void ember_tab_close (EmberTab *self) { g_object_run_dispose (G_OBJECT (self->document)); }
+void
+ember_tab_close (EmberTab *self)
+{
+  g_object_run_dispose (G_OBJECT (self->document));
+}
 
-static void ember_tab_finalize (GObject *object) {
+static void
+ember_tab_finalize (GObject *object)
+{
   g_clear_object (&EMBER_TAB (object)->document);
   G_OBJECT_CLASS (ember_tab_parent_class)->finalize (object);
 }
 
-static void ember_tab_class_init (EmberTabClass *klass) {
+static void
+ember_tab_class_init (EmberTabClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ember_tab_finalize;
-  opened_signal = g_signal_new ("opened", EMBER_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  opened_signal =
+      g_signal_new ("opened", EMBER_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCE_PATH "ember-tab.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberTab, stack);
   gtk_widget_class_bind_template_child (widget_class, EmberTab, loading_page);
@@ -84,4 +113,9 @@ static void ember_tab_class_init (EmberTabClass *klass) {
   gtk_widget_class_bind_template_child (widget_class, EmberTab, error_page);
 }
 
-static void ember_tab_init (EmberTab *self) { gtk_widget_init_template (GTK_WIDGET (self)); }
+static void
+ember_tab_init (EmberTab *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  ember_stack_conceal_hidden_pages (self->stack);
+}

@@ -8,7 +8,8 @@
 #define CELL_PADDING 16
 #define NARROWEST_TEXT_COLUMN 16
 
-struct _EmberTable {
+struct _EmberTable
+{
   AdwBin parent_instance;
   GtkColumnView *view;
   GtkSingleSelection *selection;
@@ -21,20 +22,31 @@ struct _EmberTable {
   guint n_rows;
   gboolean is_updating;
   guint asked_column;
+  guint sorted_column;
   guint row_to_reveal;
 };
 
 G_DEFINE_FINAL_TYPE (EmberTable, ember_table, ADW_TYPE_BIN)
 
-static guint column_of (gpointer object) { return GPOINTER_TO_UINT (g_object_get_data (object, "column")); }
-
-static void fill (EmberTable *self, GtkListItem *item) {
-  guint row = gtk_list_item_get_position (item);
-
-  ember_cell_set_content (EMBER_CELL (gtk_list_item_get_child (item)), row < self->n_rows ? self->functions->fill (self->owner, row, column_of (item)) : (EmberCellContent) { 0 });
+static guint
+column_of (gpointer object)
+{
+  return GPOINTER_TO_UINT (g_object_get_data (object, "column"));
 }
 
-static void on_cell_pressed (GtkGestureClick *gesture, int n_presses, double x, double y, GtkListItem *item) {
+static void
+fill (EmberTable *self, GtkListItem *item)
+{
+  guint row = gtk_list_item_get_position (item);
+
+  ember_cell_set_content (EMBER_CELL (gtk_list_item_get_child (item)),
+                          row < self->n_rows ? self->functions->fill (self->owner, row, column_of (item))
+                                             : (EmberCellContent){ 0 });
+}
+
+static void
+on_cell_pressed (GtkGestureClick *gesture, int n_presses, double x, double y, GtkListItem *item)
+{
   GtkWidget *cell = gtk_list_item_get_child (item);
   EmberTable *self = EMBER_TABLE (gtk_widget_get_ancestor (cell, EMBER_TYPE_TABLE));
 
@@ -44,44 +56,86 @@ static void on_cell_pressed (GtkGestureClick *gesture, int n_presses, double x, 
   self->functions->expand (self->owner, gtk_list_item_get_position (item), GDK_KEY_space);
 }
 
-static void on_setup (GtkListItemFactory *factory, GtkListItem *item, EmberTable *self) {
-  GtkWidget *cell = ember_cell_new ((EmberCellContent) { 0 });
+static void
+on_setup (GtkListItemFactory *factory, GtkListItem *item, EmberTable *self)
+{
+  GtkWidget *cell = ember_cell_new ((EmberCellContent){ 0 });
 
   g_object_set_data (G_OBJECT (item), "column", GUINT_TO_POINTER (column_of (factory)));
   gtk_list_item_set_child (item, cell);
-  if (column_of (factory) == 0 && self->functions->expand != NULL) {
-    GtkGesture *click = gtk_gesture_click_new ();
+  if (column_of (factory) == 0 && self->functions->expand != NULL)
+    {
+      GtkGesture *click = gtk_gesture_click_new ();
 
-    g_signal_connect_object (click, "pressed", G_CALLBACK (on_cell_pressed), item, 0);
-    gtk_widget_add_controller (cell, GTK_EVENT_CONTROLLER (click));
-  }
+      g_signal_connect_object (click, "pressed", G_CALLBACK (on_cell_pressed), item, 0);
+      gtk_widget_add_controller (cell, GTK_EVENT_CONTROLLER (click));
+    }
 }
 
-static void on_bind (GtkListItemFactory *factory, GtkListItem *item, EmberTable *self) {
+static void
+on_bind (GtkListItemFactory *factory, GtkListItem *item, EmberTable *self)
+{
   g_hash_table_add (self->items, item);
   fill (self, item);
 }
 
-static void on_unbind (GtkListItemFactory *factory, GtkListItem *item, EmberTable *self) { g_hash_table_remove (self->items, item); }
+static void
+on_unbind (GtkListItemFactory *factory, GtkListItem *item, EmberTable *self)
+{
+  g_hash_table_remove (self->items, item);
+}
 
 /* GTK 4.8 does not say which column sorts a view, so each column's sorter owns up when it is asked. */
-static int own_up (gconstpointer a, gconstpointer b, gpointer column) {
+static int
+own_up (gconstpointer a, gconstpointer b, gpointer column)
+{
   EMBER_TABLE (g_object_get_data (column, "table"))->asked_column = column_of (column);
   return -1;
 }
 
-static void on_sorter_changed (EmberTable *self, GtkSorterChange change, GtkSorter *sorter) {
-  GtkOrdering order = self->is_updating ? GTK_ORDERING_EQUAL : gtk_sorter_compare (sorter, self->model, self->selection);
-
-  if (order != GTK_ORDERING_EQUAL)
-    self->functions->sort (self->owner, self->asked_column, order == GTK_ORDERING_LARGER);
+static gboolean
+is_largest_first (EmberTable *self, guint column)
+{
+  return (self->columns[column].flags & EMBER_COLUMN_LARGEST_FIRST) != 0;
 }
 
-static GtkColumnViewColumn *column_new (EmberTable *self, const EmberColumn *description, guint position) {
-  PangoFontMetrics *metrics = pango_context_get_metrics (gtk_widget_get_pango_context (GTK_WIDGET (self)), NULL, NULL);
+static void
+mark_sorted (EmberTable *self, guint position)
+{
+  g_autoptr (GtkColumnViewColumn) column =
+      g_list_model_get_item (gtk_column_view_get_columns (self->view), position);
+
+  self->sorted_column = position;
+  self->is_updating = TRUE;
+  gtk_column_view_sort_by_column (
+      self->view, column, is_largest_first (self, position) ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+  self->is_updating = FALSE;
+}
+
+static void
+on_sorter_changed (EmberTable *self, GtkSorterChange change, GtkSorter *sorter)
+{
+  GtkOrdering order =
+      self->is_updating ? GTK_ORDERING_EQUAL : gtk_sorter_compare (sorter, self->model, self->selection);
+  gboolean is_new = self->asked_column != self->sorted_column;
+
+  if (order == GTK_ORDERING_EQUAL)
+    return;
+  if (is_new)
+    mark_sorted (self, self->asked_column);
+  self->functions->sort (self->owner, self->sorted_column,
+                         !is_new &&
+                             (order == GTK_ORDERING_LARGER) != is_largest_first (self, self->sorted_column));
+}
+
+static GtkColumnViewColumn *
+column_new (EmberTable *self, const EmberColumn *description, guint position)
+{
+  PangoFontMetrics *metrics =
+      pango_context_get_metrics (gtk_widget_get_pango_context (GTK_WIDGET (self)), NULL, NULL);
   int n_digits = description->width > 0 ? description->width : NARROWEST_TEXT_COLUMN;
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  GtkColumnViewColumn *column = gtk_column_view_column_new (_(description->title), factory);
+  GtkColumnViewColumn *column = gtk_column_view_column_new (_ (description->title), factory);
 
   g_object_set_data (G_OBJECT (factory), "column", GUINT_TO_POINTER (position));
   g_object_set_data (G_OBJECT (column), "column", GUINT_TO_POINTER (position));
@@ -89,51 +143,72 @@ static GtkColumnViewColumn *column_new (EmberTable *self, const EmberColumn *des
   g_signal_connect (factory, "setup", G_CALLBACK (on_setup), self);
   g_signal_connect (factory, "bind", G_CALLBACK (on_bind), self);
   g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), self);
-  gtk_column_view_column_set_fixed_width (column, PANGO_PIXELS (pango_font_metrics_get_approximate_digit_width (metrics) * n_digits) + CELL_PADDING);
+  gtk_column_view_column_set_fixed_width (
+      column,
+      PANGO_PIXELS (pango_font_metrics_get_approximate_digit_width (metrics) * n_digits) + CELL_PADDING);
   pango_font_metrics_unref (metrics);
   gtk_column_view_column_set_expand (column, description->width == 0);
   gtk_column_view_column_set_resizable (column, TRUE);
-  if (description->is_sortable) {
-    g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (own_up, column, NULL));
+  if (description->flags & EMBER_COLUMN_SORTABLE)
+    {
+      g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (own_up, column, NULL));
 
-    gtk_column_view_column_set_sorter (column, sorter);
-  }
+      gtk_column_view_column_set_sorter (column, sorter);
+    }
   return column;
 }
 
-void ember_table_set_owner (EmberTable *self, const EmberTableOwner *functions, gpointer owner, const char *label) {
+void
+ember_table_set_owner (EmberTable *self, const EmberTableOwner *functions, gpointer owner, const char *label)
+{
   self->functions = functions;
   self->owner = owner;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
 }
 
-gboolean ember_table_set_columns (EmberTable *self, const EmberColumn *columns, guint sorted) {
+/* A column has no property for this. */
+static void
+align_last_title_to_the_end (EmberTable *self)
+{
+  GtkWidget *title = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (self->view)));
+
+  gtk_widget_set_halign (gtk_widget_get_first_child (title), GTK_ALIGN_END);
+}
+
+void
+ember_table_set_columns (EmberTable *self, const EmberColumn *columns, guint sorted)
+{
   GListModel *shown = gtk_column_view_get_columns (self->view);
 
   if (columns == self->columns)
-    return FALSE;
+    return;
   ember_table_update (self, 0);
   self->columns = columns;
   self->is_updating = TRUE;
   gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
-  while (g_list_model_get_n_items (shown) > 0) {
-    g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (shown, 0);
+  while (g_list_model_get_n_items (shown) > 0)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (shown, 0);
 
-    gtk_column_view_remove_column (self->view, column);
-  }
+      gtk_column_view_remove_column (self->view, column);
+    }
 
-  for (guint i = 0; columns[i].title != NULL; i++) {
-    g_autoptr (GtkColumnViewColumn) column = column_new (self, &columns[i], i);
+  for (guint i = 0; columns[i].title != NULL; i++)
+    {
+      g_autoptr (GtkColumnViewColumn) column = column_new (self, &columns[i], i);
 
-    gtk_column_view_append_column (self->view, column);
-    if (i == sorted && columns[i].is_sortable)
-      gtk_column_view_sort_by_column (self->view, column, GTK_SORT_ASCENDING);
-  }
+      gtk_column_view_append_column (self->view, column);
+      if (columns[i].flags & EMBER_COLUMN_NUMBERS)
+        align_last_title_to_the_end (self);
+    }
   self->is_updating = FALSE;
-  return TRUE;
+  if (columns[sorted].flags & EMBER_COLUMN_SORTABLE)
+    mark_sorted (self, sorted);
 }
 
-void ember_table_update (EmberTable *self, guint n_rows) {
+void
+ember_table_update (EmberTable *self, guint n_rows)
+{
   GHashTableIter iter;
   gpointer item;
 
@@ -147,7 +222,9 @@ void ember_table_update (EmberTable *self, guint n_rows) {
 }
 
 /* Returns: (nullable): the widget of @row, if it has one now. */
-static GtkWidget *find_row_widget (EmberTable *self, guint row) {
+static GtkWidget *
+find_row_widget (EmberTable *self, guint row)
+{
   GHashTableIter iter;
   gpointer item;
 
@@ -157,12 +234,16 @@ static GtkWidget *find_row_widget (EmberTable *self, guint row) {
   return NULL;
 }
 
-static gboolean has_focus_in_rows (EmberTable *self) {
+static gboolean
+has_focus_in_rows (EmberTable *self)
+{
   return (gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
 }
 
 /* A list that has no height yet would scroll the row to its very top, with nothing above it. */
-static gboolean scroll_to_row (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data) {
+static gboolean
+scroll_to_row (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+{
   EmberTable *self = EMBER_TABLE (widget);
   GtkWidget *list = gtk_widget_get_last_child (GTK_WIDGET (self->view));
   guint row = self->row_to_reveal;
@@ -179,13 +260,17 @@ static gboolean scroll_to_row (GtkWidget *widget, GdkFrameClock *clock, gpointer
   return G_SOURCE_REMOVE;
 }
 
-void ember_table_scroll_to (EmberTable *self, guint row) {
+void
+ember_table_scroll_to (EmberTable *self, guint row)
+{
   if (self->row_to_reveal == EMBER_NO_ROW)
     gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_row, NULL, NULL);
   self->row_to_reveal = row;
 }
 
-void ember_table_reveal (EmberTable *self, guint row) {
+void
+ember_table_reveal (EmberTable *self, guint row)
+{
   self->is_updating = TRUE;
   gtk_single_selection_set_selected (self->selection, row);
   self->is_updating = FALSE;
@@ -193,26 +278,37 @@ void ember_table_reveal (EmberTable *self, guint row) {
     ember_table_scroll_to (self, row);
 }
 
-static void on_selected_changed (EmberTable *self) {
+static void
+on_selected_changed (EmberTable *self)
+{
   guint row = gtk_single_selection_get_selected (self->selection);
 
   if (!self->is_updating && row < self->n_rows)
     self->functions->select (self->owner, row);
 }
 
-static void on_activate (EmberTable *self, guint row) { self->functions->activate (self->owner, row); }
+static void
+on_activate (EmberTable *self, guint row)
+{
+  self->functions->activate (self->owner, row);
+}
 
-static gboolean on_key_pressed (EmberTable *self, guint key, guint code, GdkModifierType modifiers) {
+static gboolean
+on_key_pressed (EmberTable *self, guint key, guint code, GdkModifierType modifiers)
+{
   guint row = gtk_single_selection_get_selected (self->selection);
 
-  if (self->functions->expand == NULL || row >= self->n_rows || (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK)) ||
+  if (self->functions->expand == NULL || row >= self->n_rows ||
+      (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK)) ||
       (key != GDK_KEY_Left && key != GDK_KEY_Right && key != GDK_KEY_asterisk))
     return GDK_EVENT_PROPAGATE;
   self->functions->expand (self->owner, row, key);
   return GDK_EVENT_STOP;
 }
 
-static gboolean ember_table_grab_focus (GtkWidget *widget) {
+static gboolean
+ember_table_grab_focus (GtkWidget *widget)
+{
   EmberTable *self = EMBER_TABLE (widget);
   guint selected = gtk_single_selection_get_selected (self->selection);
   GtkWidget *row = find_row_widget (self, selected != EMBER_NO_ROW ? selected : 0);
@@ -220,7 +316,9 @@ static gboolean ember_table_grab_focus (GtkWidget *widget) {
   return gtk_widget_grab_focus (row != NULL ? row : gtk_widget_get_last_child (GTK_WIDGET (self->view)));
 }
 
-static void ember_table_dispose (GObject *object) {
+static void
+ember_table_dispose (GObject *object)
+{
   EmberTable *self = EMBER_TABLE (object);
 
   /* The owner may be gone by the time that GTK takes the rows apart. */
@@ -228,17 +326,22 @@ static void ember_table_dispose (GObject *object) {
   G_OBJECT_CLASS (ember_table_parent_class)->dispose (object);
 }
 
-static void ember_table_finalize (GObject *object) {
+static void
+ember_table_finalize (GObject *object)
+{
   g_hash_table_unref (EMBER_TABLE (object)->items);
   G_OBJECT_CLASS (ember_table_parent_class)->finalize (object);
 }
 
-static void ember_table_class_init (EmberTableClass *klass) {
+static void
+ember_table_class_init (EmberTableClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_table_dispose;
   G_OBJECT_CLASS (klass)->finalize = ember_table_finalize;
   widget_class->grab_focus = ember_table_grab_focus;
+  widget_class->focus = ember_bin_move_focus;
 
   g_type_ensure (EMBER_TYPE_ROW_MODEL);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCE_PATH "ember-table.ui");
@@ -250,9 +353,12 @@ static void ember_table_class_init (EmberTableClass *klass) {
   gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
 }
 
-static void ember_table_init (EmberTable *self) {
+static void
+ember_table_init (EmberTable *self)
+{
   self->items = g_hash_table_new (NULL, NULL);
   self->row_to_reveal = EMBER_NO_ROW;
   gtk_widget_init_template (GTK_WIDGET (self));
-  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (on_sorter_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (on_sorter_changed),
+                           self, G_CONNECT_SWAPPED);
 }

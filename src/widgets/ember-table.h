@@ -8,14 +8,24 @@ G_DECLARE_FINAL_TYPE (EmberTable, ember_table, EMBER, TABLE, AdwBin)
 
 #define EMBER_NO_ROW GTK_INVALID_LIST_POSITION
 
+typedef enum
+{
+  EMBER_COLUMN_NUMBERS = 1 << 0,
+  EMBER_COLUMN_SORTABLE = 1 << 1,
+  EMBER_COLUMN_LARGEST_FIRST = 1 << 2,
+  EMBER_COLUMN_COSTS = EMBER_COLUMN_NUMBERS | EMBER_COLUMN_SORTABLE | EMBER_COLUMN_LARGEST_FIRST,
+} EmberColumnFlags;
+
 /* A NULL title ends the list. */
-typedef struct {
+typedef struct
+{
   const char *title; /* to be translated */
-  int width; /* in digits; 0 for a share of what is left */
-  gboolean is_sortable;
+  int width;         /* in digits; 0 for a share of what is left */
+  EmberColumnFlags flags;
 } EmberColumn;
 
-typedef struct {
+typedef struct
+{
   EmberCellContent (*fill) (gpointer owner, guint row, guint column);
   void (*select) (gpointer owner, guint row);
   void (*activate) (gpointer owner, guint row);
@@ -25,11 +35,12 @@ typedef struct {
 } EmberTableOwner;
 
 /* Call once. @functions must be static. */
-void ember_table_set_owner (EmberTable *self, const EmberTableOwner *functions, gpointer owner, const char *label);
+void
+ember_table_set_owner (EmberTable *self, const EmberTableOwner *functions, gpointer owner, const char *label);
 
 /* Empties the table, unless it has those columns already. @columns must be static. @sorted is the
- * column that is marked as sorted, if it can be. Returns: whether they are new. */
-gboolean ember_table_set_columns (EmberTable *self, const EmberColumn *columns, guint sorted);
+ * column that is marked as sorted, if it can be. */
+void ember_table_set_columns (EmberTable *self, const EmberColumn *columns, guint sorted);
 
 /* Call whenever the rows have changed in any way. */
 void ember_table_update (EmberTable *self, guint n_rows);

@@ -6,7 +6,8 @@
 #include "ember-start-page.h"
 #include "ember-tab.h"
 
-struct _EmberWindow {
+struct _EmberWindow
+{
   AdwApplicationWindow parent_instance;
   AdwViewSwitcherTitle *switcher;
   AdwViewSwitcherBar *switcher_bar;
@@ -19,7 +20,9 @@ struct _EmberWindow {
 
 G_DEFINE_FINAL_TYPE (EmberWindow, ember_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static void show_selected_tab (EmberWindow *self) {
+static void
+show_selected_tab (EmberWindow *self)
+{
   AdwTabPage *page = adw_tab_view_get_selected_page (self->tabs);
   EmberTraceView *view = page != NULL ? ember_tab_get_view (EMBER_TAB (adw_tab_page_get_child (page))) : NULL;
   AdwViewStack *pages = view != NULL ? ember_trace_view_get_pages (view) : NULL;
@@ -27,22 +30,31 @@ static void show_selected_tab (EmberWindow *self) {
 
   gtk_stack_set_visible_child_name (self->stack, page != NULL ? "tabs" : "start");
   gtk_window_set_title (GTK_WINDOW (self), title);
-  adw_view_switcher_title_set_title (self->switcher, title);
+  adw_view_switcher_title_set_title (self->switcher, view != NULL ? "" : title);
   adw_view_switcher_title_set_stack (self->switcher, pages);
   adw_view_switcher_bar_set_stack (self->switcher_bar, pages);
   gtk_label_set_text (self->file_label, view != NULL ? title : "");
   gtk_widget_set_visible (self->details_button, view != NULL);
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "trace", view != NULL ? ember_trace_view_get_actions (view) : NULL);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "trace",
+                                  view != NULL ? ember_trace_view_get_actions (view) : NULL);
 }
 
-static void on_tab_opened (EmberWindow *self, EmberTab *tab) {
+static void
+on_tab_opened (EmberWindow *self, EmberTab *tab)
+{
   ember_remember_file (ember_tab_get_file (tab));
   show_selected_tab (self);
 }
 
-static void on_page_detached (EmberWindow *self, AdwTabPage *page) { ember_tab_close (EMBER_TAB (adw_tab_page_get_child (page))); }
+static void
+on_page_detached (EmberWindow *self, AdwTabPage *page)
+{
+  ember_tab_close (EMBER_TAB (adw_tab_page_get_child (page)));
+}
 
-void ember_window_open (EmberWindow *self, GFile *file) {
+void
+ember_window_open (EmberWindow *self, GFile *file)
+{
   EmberTab *tab = ember_tab_new (file);
   AdwTabPage *page = adw_tab_view_append (self->tabs, GTK_WIDGET (tab));
   g_autofree char *title = ember_file_dup_title (file);
@@ -56,37 +68,46 @@ void ember_window_open (EmberWindow *self, GFile *file) {
   show_selected_tab (self);
 }
 
-static void on_chooser_response (EmberWindow *self, int response) {
+static void
+on_chooser_response (EmberWindow *self, int response)
+{
   g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
   g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
 
-  for (guint i = 0; response == GTK_RESPONSE_ACCEPT && i < g_list_model_get_n_items (files); i++) {
-    g_autoptr (GFile) file = g_list_model_get_item (files, i);
+  for (guint i = 0; response == GTK_RESPONSE_ACCEPT && i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
 
-    ember_window_open (self, file);
-  }
+      ember_window_open (self, file);
+    }
 }
 
-static void add_filters (GtkFileChooser *chooser) {
-  g_autoptr (GtkFileFilter) traces = g_object_new (GTK_TYPE_FILE_FILTER, "name", _("Traces"), NULL);
-  g_autoptr (GtkFileFilter) all = g_object_new (GTK_TYPE_FILE_FILTER, "name", _("All Files"), NULL);
+static void
+add_filters (GtkFileChooser *chooser)
+{
+  g_autoptr (GtkFileFilter) traces = g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("Traces"), NULL);
+  g_autoptr (GtkFileFilter) all = g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("All Files"), NULL);
 
-  for (const EmberImporter *importer = ember_importers; importer->id != NULL; importer++) {
-    g_autofree char *also_packed = g_strconcat (importer->pattern, "*", NULL);
+  for (const EmberImporter *importer = ember_importers; importer->id != NULL; importer++)
+    {
+      g_autofree char *also_packed = g_strconcat (importer->pattern, "*", NULL);
 
-    gtk_file_filter_add_pattern (traces, also_packed);
-  }
+      gtk_file_filter_add_pattern (traces, also_packed);
+    }
   gtk_file_filter_add_pattern (all, "*");
   gtk_file_chooser_add_filter (chooser, traces);
   gtk_file_chooser_add_filter (chooser, all);
 }
 
-static void on_open (GSimpleAction *action, GVariant *parameter, gpointer user_data) {
+static void
+on_open (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
   EmberWindow *self = user_data;
 
   if (self->chooser != NULL)
     return;
-  self->chooser = gtk_file_chooser_native_new (_("Open Trace"), GTK_WINDOW (self), GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+  self->chooser = gtk_file_chooser_native_new (_ ("Open Trace"), GTK_WINDOW (self),
+                                               GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
   gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (self->chooser), TRUE);
   add_filters (GTK_FILE_CHOOSER (self->chooser));
   g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (on_chooser_response), self);
@@ -94,13 +115,18 @@ static void on_open (GSimpleAction *action, GVariant *parameter, gpointer user_d
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
 }
 
-static void on_open_uri (GSimpleAction *action, GVariant *uri, gpointer self) {
-  g_autoptr (GFile) file = g_file_new_for_uri (uri != NULL ? g_variant_get_string (uri, NULL) : EMBER_EXAMPLE_URI);
+static void
+on_open_uri (GSimpleAction *action, GVariant *uri, gpointer self)
+{
+  g_autoptr (GFile) file =
+      g_file_new_for_uri (uri != NULL ? g_variant_get_string (uri, NULL) : EMBER_EXAMPLE_URI);
 
   ember_window_open (self, file);
 }
 
-static void on_close_tab (GSimpleAction *action, GVariant *parameter, gpointer user_data) {
+static void
+on_close_tab (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
   EmberWindow *self = user_data;
 
   if (adw_tab_view_get_selected_page (self->tabs) != NULL)
@@ -109,7 +135,9 @@ static void on_close_tab (GSimpleAction *action, GVariant *parameter, gpointer u
     gtk_window_close (GTK_WINDOW (self));
 }
 
-static gboolean on_drop (EmberWindow *self, const GValue *value) {
+static gboolean
+on_drop (EmberWindow *self, const GValue *value)
+{
   for (const GSList *link = g_value_get_boxed (value); link != NULL; link = link->next)
     ember_window_open (self, link->data);
   return TRUE;
@@ -122,7 +150,9 @@ static const GActionEntry entries[] = {
   { "close-tab", on_close_tab },
 };
 
-static void ember_window_dispose (GObject *object) {
+static void
+ember_window_dispose (GObject *object)
+{
   EmberWindow *self = EMBER_WINDOW (object);
 
   if (self->tabs != NULL)
@@ -133,7 +163,9 @@ static void ember_window_dispose (GObject *object) {
   G_OBJECT_CLASS (ember_window_parent_class)->dispose (object);
 }
 
-static void ember_window_class_init (EmberWindowClass *klass) {
+static void
+ember_window_class_init (EmberWindowClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_window_dispose;
@@ -149,15 +181,20 @@ static void ember_window_class_init (EmberWindowClass *klass) {
   gtk_widget_class_bind_template_callback (widget_class, on_page_detached);
 }
 
-static void ember_window_init (EmberWindow *self) {
+static void
+ember_window_init (EmberWindow *self)
+{
   GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  ember_stack_conceal_hidden_pages (self->stack);
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
 
   /* Alt and a digit chooses a page, and Control+Home and End belong to the tables. */
-  adw_tab_view_set_shortcuts (self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_TAB | ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_TAB | ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_UP | ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_DOWN);
+  adw_tab_view_set_shortcuts (
+      self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_TAB | ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_TAB |
+                      ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_UP | ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_DOWN);
   show_selected_tab (self);
 }

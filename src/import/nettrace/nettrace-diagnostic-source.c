@@ -183,8 +183,14 @@ static char *
 gather_activity_fields (Listener *self, const Message *message)
 {
   for (guint i = 0; i < message->arguments->len; i += 2)
-    ember_fields_add_text (self->context->fields, message->arguments->pdata[i],
-                           message->arguments->pdata[i + 1]);
+    {
+      const char *key = message->arguments->pdata[i];
+
+      /* A key is the end of its rule, which for "Tags.*Enumerate" says nothing. */
+      if (!g_str_equal (key, "Ticks"))
+        ember_fields_add_text (self->context->fields, g_str_equal (key, "*Enumerate") ? "tags" : key,
+                               message->arguments->pdata[i + 1]);
+    }
   return g_strconcat (message->source, message->source[0] != '\0' ? "/" : "", message->name, NULL);
 }
 

@@ -20,7 +20,7 @@ struct _NettracePairs
    * are zero, and .NET 10 gives one id to all children of an activity after the tenth. */
   GHashTable *queues;
   GHashTable *activities; /* those that are open within a request */
-  guint32 n_requests;
+  GArray *request_ends;   /* by serial number, less 1; 0 while it is open */
 };
 
 static guint
@@ -62,6 +62,7 @@ nettrace_pairs_new (NettraceContext *context)
   NettracePairs *self = g_new0 (NettracePairs, 1);
 
   self->context = context;
+  self->request_ends = g_array_new (FALSE, TRUE, sizeof (gint64));
   self->queues = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, queue_free);
   self->activities = g_hash_table_new_full (activity_hash, activity_equal, g_free, NULL);
   return self;
@@ -110,7 +111,7 @@ nettrace_pairs_begin (NettracePairs *self,
                                     g_strdup (group), g_string_new (self->context->fields->str) };
   g_string_truncate (self->context->fields, 0);
   if (kind == EMBER_SPAN_REQUEST)
-    operation->span.request = ++self->n_requests;
+    operation->span.request = g_array_set_size (self->request_ends, self->request_ends->len + 1)->len;
   if (operation->span.request != 0 && event->activity != NULL)
     open->activity = enter_activity (self, event->activity, operation->span.request);
 
@@ -160,6 +161,8 @@ nettrace_pairs_end (NettracePairs *self, const NettraceEvent *event, const char 
     g_hash_table_remove (self->activities, open->activity);
 
   open->operation.span.duration = event->time - open->operation.span.start;
+  if (open->operation.span.kind == EMBER_SPAN_REQUEST)
+    g_array_index (self->request_ends, gint64, open->operation.span.request - 1) = event->time;
   describe (self, &open->operation);
   ember_index_writer_add_span (self->context->writer, &open->operation.span);
   open_free (open);
@@ -179,6 +182,21 @@ nettrace_pairs_find_request (const NettracePairs *self, const NettraceEvent *eve
   return activity != NULL ? activity->request : 0;
 }
 
+/* A command that fails ends with an event that is seldom recorded. It cannot have outlasted its
+ * request, so claiming that it ran until the end of the trace would mislead. */
+static void
+write_without_end (NettracePairs *self, EmberSpan span)
+{
+  if (span.kind == EMBER_SPAN_QUERY && span.request != 0 &&
+      g_array_index (self->request_ends, gint64, span.request - 1) != 0)
+    {
+      span.flags |= EMBER_SPAN_UNTIMED;
+      ember_index_writer_add_span (self->context->writer, &span);
+    }
+  else
+    nettrace_span_write_unfinished (self->context, span);
+}
+
 void
 nettrace_pairs_finish (NettracePairs *self)
 {
@@ -192,7 +210,7 @@ nettrace_pairs_finish (NettracePairs *self)
         NettraceOperation *operation = link->data;
 
         describe (self, operation);
-        nettrace_span_write_unfinished (self->context, operation->span);
+        write_without_end (self, operation->span);
       }
 }
 
@@ -201,5 +219,6 @@ nettrace_pairs_free (NettracePairs *self)
 {
   g_hash_table_unref (self->queues);
   g_hash_table_unref (self->activities);
+  g_array_unref (self->request_ends);
   g_free (self);
 }
