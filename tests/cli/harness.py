@@ -27,12 +27,13 @@ class CliTest(unittest.TestCase):
         self.cache = self.folder / "cache" / "emberline"
 
     def run_cli(self, *arguments, status=0, env=None, **options):
+        """`status` is the exit status to expect, or a tuple of those allowed."""
         env = {**os.environ, "XDG_CACHE_HOME": str(self.cache.parent), "LC_ALL": "C.UTF-8",
                "G_DEBUG": "fatal-warnings", **(env or {})}
         options.setdefault("stdout", subprocess.PIPE)
         result = subprocess.run([CLI, *map(str, arguments)], env=env, stderr=subprocess.PIPE, text=True,
                                 timeout=120, **options)
-        self.assertEqual(result.returncode, status, result.stderr)
+        self.assertIn(result.returncode, status if isinstance(status, tuple) else (status,), result.stderr)
         return result
 
     def json(self, *arguments, **options):
