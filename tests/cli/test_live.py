@@ -20,7 +20,7 @@ class Live(LibraryTest):
     def test_agrees_with_top_n(self):
         trace = self.folder / "shop.nettrace"
         collect(trace, [], build("shop"), "cpu-before")
-        report = run(dotnet_trace(), "report", trace, "topN", "--inclusive", "--number", "200")
+        report = run(dotnet_trace(), "report", trace, "topN", "--inclusive", "--verbose", "--number", "200")
         theirs = {}
         for name, share in re.findall(r"^\d+\. +([^\s(]+).*? ([\d.]+)% +[\d.]+%", report, re.MULTILINE):
             theirs.setdefault(name, float(share))
