@@ -29,7 +29,7 @@ class Live(LibraryTest):
         # topN weighs a sample by the time to the thread's next one, even across a long absence, so its
         # total is larger. The main thread, which is in every tick, is a measure that both share.
         ms_per_percent = ours["Harness.Runner+<Run>d__0.MoveNext"] / theirs["Runner+<Run>d__0.MoveNext"]
-        for name in "Shop.Catalog.Fuzzy.EditDistance", "System.Threading.LowLevelLifoSemaphore.WaitNative":
+        for name in "Shop.Catalog.Fuzzy.EditDistance", "System.Threading.LowLevelLifoSemaphore.WaitForSignal":
             with self.subTest(name):
                 expected = theirs[".".join(name.split(".")[-2:])] * ms_per_percent
                 self.assertAlmostEqual(ours[name], expected, delta=0.25 * expected)
