@@ -56,6 +56,7 @@ if get_option('gtk')
 endif
 
 subdir('src')
+subdir('po')
 if get_option('tests')
   subdir('tests')
 endif

@@ -1,2 +1,45 @@
 subdir('unit')
 subdir('benchmarks')
+
+tap = find_program('harness/tap')
+programs = {'EMBERLINE_CLI': cli.full_path()}
+
+# Tests that record a real process or drive the window go one at a time, so that they get a processor.
+foreach name : ['answers', 'bad_input', 'cache', 'events', 'output', 'profiles', 'render', 'usage', 'live']
+  test(
+    name,
+    tap,
+    args: files('cli' / 'test_@0@.py'.format(name)),
+    env: programs,
+    protocol: 'tap',
+    suite: 'cli',
+    timeout: 900,
+    is_parallel: name != 'live',
+  )
+endforeach
+
+if get_option('gtk')
+  foreach name : ['opening', 'exploring']
+    test(
+      name,
+      tap,
+      args: files('window' / 'test_@0@.py'.format(name)),
+      env: programs + {'EMBERLINE': window.full_path()},
+      protocol: 'tap',
+      suite: 'window',
+      timeout: 900,
+      is_parallel: false,
+    )
+  endforeach
+endif
+
+test('layers', find_program('lint/check-layers'), suite: 'project')
+test(
+  'project',
+  tap,
+  args: files('project/test_project.py'),
+  env: programs + {'EMBERLINE_BUILD': meson.project_build_root()},
+  protocol: 'tap',
+  suite: 'project',
+  timeout: 900,
+)

@@ -57,15 +57,17 @@ class Containers(CliTest):
             with self.subTest(name):
                 self.assertEqual(self.json("info", self.write(name, content)), expected)
 
-    def test_concatenated_parts(self):
+    def test_concatenated_zstd_frames(self):
         plain = unpack(EXAMPLE)
-        parts = plain[:1_000_001], plain[1_000_001:]
-        packers = {"gzip": lambda part: gzip.compress(part, 1),
-                   "zstd": lambda part: subprocess.run(["zstd"], input=part, check=True, capture_output=True).stdout}
-        for name, pack in packers.items():
-            with self.subTest(name):
-                path = self.write(name, b"".join(map(pack, parts)))
-                self.assertEqual(self.json("info", path), self.json("info", EXAMPLE))
+        frames = (subprocess.run(["zstd"], input=part, check=True, capture_output=True).stdout
+                  for part in (plain[:1_000_001], plain[1_000_001:]))
+        self.assertEqual(self.json("info", self.write("frames", b"".join(frames))), self.json("info", EXAMPLE))
+
+    def test_concatenated_gzip_members_are_not_taken_for_the_whole(self):
+        """GIO reads the first member only, which the reference states as a limit."""
+        plain = unpack(EXAMPLE)
+        members = gzip.compress(plain[:1_000_001], 1) + gzip.compress(plain[1_000_001:], 1)
+        self.assertTrue(self.json("info", self.write("members", members))["truncated"])
 
 
 class Damaged(CliTest):

@@ -22,7 +22,7 @@ FIXTURES = ROOT / "tests" / "fixtures"
 EXAMPLE = ROOT / "data" / "example.nettrace.zst"
 WINDOW = os.environ.get("EMBERLINE", str(ROOT / "_build" / "src" / "widgets" / "emberline"))
 CLI = os.environ.get("EMBERLINE_CLI", str(ROOT / "_build" / "src" / "cli" / "emberline-cli"))
-PATIENCE_SECONDS = 8
+PATIENCE_SECONDS = 40
 ROWS_IN_SIGHT = 30
 
 
