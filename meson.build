@@ -41,6 +41,8 @@ add_project_arguments(
 )
 
 gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
+libdw_dep = dependency('libdw', version: '>= 0.188', include_type: 'system')
+libiberty_dep = cc.find_library('iberty')
 math_dep = cc.find_library('m')
 pangocairo_dep = dependency('pangocairo', include_type: 'system')
 sqlite_dep = dependency('sqlite3', include_type: 'system')
@@ -57,6 +59,9 @@ endif
 
 subdir('src')
 subdir('po')
+if get_option('gtk')
+  subdir('help')
+endif
 if get_option('tests')
   subdir('tests')
 endif

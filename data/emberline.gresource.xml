@@ -14,8 +14,8 @@
     <file>ember-timeline-pane.ui</file>
     <file>ember-trace-view.ui</file>
     <file>ember-window.ui</file>
-    <file alias="gtk/help-overlay.ui">ember-shortcuts.ui</file>
     <file>style.css</file>
+    <file alias="gtk/help-overlay.ui">ember-shortcuts.ui</file>
     <file alias="example.nettrace">example.nettrace.zst</file>
   </gresource>
   <gresource prefix="/io/github/emberline/Emberline/icons/scalable/actions">

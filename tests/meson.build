@@ -4,8 +4,25 @@ subdir('benchmarks')
 tap = find_program('harness/tap')
 programs = {'EMBERLINE_CLI': cli.full_path()}
 
+cli_tests = [
+  'answers',
+  'bad_input',
+  'cache',
+  'events',
+  'live',
+  'output',
+  'profiles',
+  'render',
+  'usage',
+]
+
+window_tests = [
+  'exploring',
+  'opening',
+]
+
 # Tests that record a real process or drive the window go one at a time, so that they get a processor.
-foreach name : ['answers', 'bad_input', 'cache', 'events', 'output', 'profiles', 'render', 'usage', 'live']
+foreach name : cli_tests
   test(
     name,
     tap,
@@ -14,12 +31,12 @@ foreach name : ['answers', 'bad_input', 'cache', 'events', 'output', 'profiles',
     protocol: 'tap',
     suite: 'cli',
     timeout: 900,
-    is_parallel: name != 'live',
+    is_parallel: not name.startswith('live'),
   )
 endforeach
 
 if get_option('gtk')
-  foreach name : ['opening', 'exploring']
+  foreach name : window_tests
     test(
       name,
       tap,

@@ -4,6 +4,7 @@
 BUILD_PACKAGES=(
   gcc libc6-dev meson ninja-build pkgconf gettext itstool libxml2-utils
   libglib2.0-dev libpango1.0-dev libsqlite3-dev libyajl-dev libzstd-dev
+  libdw-dev libiberty-dev libprotobuf-c-dev protobuf-c-compiler
   libgtk-4-dev libadwaita-1-dev adwaita-icon-theme librsvg2-common fonts-cantarell
 )
 

@@ -107,17 +107,20 @@ ember_hot_spots_of_object_types (const EmberProfile *profile)
   return rows;
 }
 
-guint32 ember_hot_spots_step (const EmberProfile *profile, const guint8 *symbols, guint32 symbol, int direction) {
+guint32
+ember_hot_spots_step (const EmberProfile *profile, const guint8 *symbols, guint32 symbol, int direction)
+{
   g_autoptr (GArray) rows = ember_hot_spots_of_symbols (profile, EMBER_SORT_TOTAL);
   guint position = direction > 0 ? rows->len - 1 : 0;
 
   for (guint i = 0; i < rows->len; i++)
     if (g_array_index (rows, EmberHotSpot, i).id == symbol && symbols[symbol])
       position = i;
-  for (guint i = 0; i < rows->len; i++) {
-    position = (position + rows->len + direction) % rows->len;
-    if (symbols[g_array_index (rows, EmberHotSpot, position).id])
-      return g_array_index (rows, EmberHotSpot, position).id;
-  }
+  for (guint i = 0; i < rows->len; i++)
+    {
+      position = (position + rows->len + direction) % rows->len;
+      if (symbols[g_array_index (rows, EmberHotSpot, position).id])
+        return g_array_index (rows, EmberHotSpot, position).id;
+    }
   return 0;
 }

@@ -32,7 +32,8 @@ GArray *ember_hot_spots_of_costs (const EmberProfile *profile, const EmberCost *
 
 /* Returns: the symbol that comes @direction (-1 or 1) from @symbol among those whose byte in @symbols
  * is set, costliest first. It wraps around, and is 0 if none of them has a cost. */
-guint32 ember_hot_spots_step (const EmberProfile *profile, const guint8 *symbols, guint32 symbol, int direction);
+guint32
+ember_hot_spots_step (const EmberProfile *profile, const guint8 *symbols, guint32 symbol, int direction);
 
 /* Costs come largest first, and labels in alphabetical order. Ties go by name. */
 void ember_hot_spots_sort (GArray *hot_spots, EmberSort sort);

@@ -170,14 +170,17 @@ ember_outline_get_children (EmberOutline *self, EmberBranch *branch, guint *n_ch
   return (EmberBranch *) branch->children->data;
 }
 
-gboolean ember_outline_has_children (EmberOutline *self, EmberBranch *branch) {
+gboolean
+ember_outline_has_children (EmberOutline *self, EmberBranch *branch)
+{
   guint n_children;
 
   ember_outline_get_children (self, branch, &n_children);
   return n_children > 0;
 }
 
-GPtrArray *ember_outline_list (EmberOutline *self, double share)
+GPtrArray *
+ember_outline_list (EmberOutline *self, double share)
 {
   g_autoptr (GPtrArray) pending = g_ptr_array_new ();
   GPtrArray *branches = g_ptr_array_new ();

@@ -24,13 +24,16 @@ ember_trace_sum (const EmberTrace *trace, const EmberQuery *query, const char *m
   return sum;
 }
 
-gint64 ember_profile_sum_waiting (const EmberProfile *profile) {
+gint64
+ember_profile_sum_waiting (const EmberProfile *profile)
+{
   if (!g_str_equal (profile->query.metric, "active"))
     return 0;
   return ember_trace_sum (profile->trace, &profile->query, "wall").weight - profile->total[0].weight;
 }
 
-gint64 ember_trace_count_samples (const EmberTrace *trace, const EmberQuery *query, EmberSampleFlags flags)
+gint64
+ember_trace_count_samples (const EmberTrace *trace, const EmberQuery *query, EmberSampleFlags flags)
 {
   const EmberSeries *series = trace->thread_samples;
   gint64 count = 0;

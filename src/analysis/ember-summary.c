@@ -70,7 +70,7 @@ ember_summary_new (const EmberProfile *profile)
   self->own_methods = g_array_new (FALSE, FALSE, sizeof (EmberOwnMethod));
   self->hot_path = g_array_new (FALSE, FALSE, sizeof (EmberHotSpot));
   self->scorecard = ember_scorecard_compute (profile->trace, query);
-  
+
   list_own_methods (self, folded);
   if (self->own_methods->len > 0)
     trace_hot_path (self, self->profile);

@@ -16,7 +16,7 @@ typedef struct
   GArray *own_methods;   /* of EmberOwnMethod, the costliest few */
   GArray *hot_path;      /* of EmberHotSpot, from the outermost own frame */
   EmberScorecard scorecard;
-  
+
 } EmberSummary;
 
 /* Blocks; call from any thread. */

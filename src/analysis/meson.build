@@ -1,3 +1,5 @@
+analysis_deps = [index_dep]
+
 analysis_dep = declare_dependency(
   link_with: static_library(
     'ember-analysis',
@@ -20,8 +22,8 @@ analysis_dep = declare_dependency(
     'ember-trace.c',
     'ember-vocabulary.c',
     'ember-warnings.c',
-    dependencies: index_dep,
+    dependencies: analysis_deps,
   ),
   include_directories: '.',
-  dependencies: index_dep,
+  dependencies: analysis_deps,
 )

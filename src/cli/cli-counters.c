@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "cli-commands.h"
 #include "cli-json.h"
 #include "cli-table.h"
 #include "ember-vocabulary.h"

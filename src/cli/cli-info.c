@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "cli-commands.h"
 #include "cli-json.h"
 #include "cli-table.h"
 #include "ember-event-list.h"

@@ -17,6 +17,7 @@ typedef struct
   char *file_name; /* fit to be shown */
   EmberTrace *trace;
   EmberQuery query;
+  gboolean has_failed_gate;
 
   /*< private >*/
   char *path;
@@ -34,13 +35,6 @@ typedef struct
   /* Parses @argv, whose first word is the command's name, and does the work. */
   gboolean (*run) (CliInvocation *invocation, GStrv *argv, GError **error);
 } CliCommand;
-
-extern const CliCommand cli_counters_command;
-extern const CliCommand cli_events_command;
-extern const CliCommand cli_info_command;
-extern const CliCommand cli_render_command;
-extern const CliCommand cli_top_command;
-extern const CliCommand cli_tree_command;
 
 /* Parses FILE, the command's @options and those that all commands share. A @default_limit of 0
  * means all rows. It comes before opening so that a mistake is reported at once. */

@@ -23,8 +23,7 @@ print_heading (const EmberProfile *profile)
   cli_print_line ("%s", ember_metric_describe (query->metric).description);
   if (g_str_equal (query->metric, "active"))
     {
-      g_autofree char *waiting =
-          ember_format_duration (ember_profile_sum_waiting (profile));
+      g_autofree char *waiting = ember_format_duration (ember_profile_sum_waiting (profile));
 
       cli_print_line (_ ("It leaves out %s of waiting, which --metric wall shows."), waiting);
     }

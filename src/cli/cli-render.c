@@ -1,6 +1,6 @@
 #include <glib/gi18n.h>
 
-#include "cli-invocation.h"
+#include "cli-commands.h"
 #include "ember-error.h"
 #include "ember-picture.h"
 

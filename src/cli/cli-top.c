@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "cli-commands.h"
 #include "cli-profile.h"
 #include "cli-table.h"
 #include "ember-error.h"

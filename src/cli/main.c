@@ -3,27 +3,23 @@
 #include <locale.h>
 #include <stdio.h>
 
-#include "cli-invocation.h"
+#include "cli-commands.h"
 #include "cli-table.h"
 #include "ember-error.h"
 
 enum
 {
+  EXIT_GATE = 1,
   EXIT_USAGE = 2,
   EXIT_BAD_INPUT = 3
-};
-
-static const CliCommand *const commands[] = {
-  &cli_info_command,   &cli_top_command,      &cli_tree_command,
-  &cli_events_command, &cli_counters_command, &cli_render_command,
 };
 
 static void
 print_usage (void (*print) (const char *format, ...))
 {
-  print ("%s\n\n", _ ("Usage: emberline-cli COMMAND FILE [OPTION…]"));
-  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    print ("  %-10s %s\n", commands[i]->name, _ (commands[i]->summary));
+  print ("%s\n\n", _ ("Usage: emberline-cli COMMAND [FILE…] [OPTION…]"));
+  for (gsize i = 0; cli_commands[i] != NULL; i++)
+    print ("  %-10s %s\n", cli_commands[i]->name, _ (cli_commands[i]->summary));
   print ("\n%s\n", _ ("“emberline-cli COMMAND --help-all” lists a command’s options."));
 }
 
@@ -50,7 +46,7 @@ run_command (const CliCommand *command, char **argv)
   if (command->run (&invocation, &arguments, &error) && (fflush (stdout) != 0 || ferror (stdout)))
     g_set_error (&error, G_FILE_ERROR, G_FILE_ERROR_IO, _ ("The output could not be written: %s"),
                  g_strerror (errno));
-  return error != NULL ? report (error) : EXIT_SUCCESS;
+  return error != NULL ? report (error) : invocation.has_failed_gate ? EXIT_GATE : EXIT_SUCCESS;
 }
 
 int
@@ -66,9 +62,9 @@ main (int argc, char **argv)
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    if (g_str_equal (commands[i]->name, name))
-      return run_command (commands[i], argv + 1);
+  for (gsize i = 0; cli_commands[i] != NULL; i++)
+    if (g_str_equal (cli_commands[i]->name, name))
+      return run_command (cli_commands[i], argv + 1);
 
   if (g_str_equal (name, "--version"))
     {

@@ -1,5 +1,6 @@
 cli = executable(
   'emberline-cli',
+  'cli-commands.c',
   'cli-counters.c',
   'cli-events.c',
   'cli-info.c',
@@ -12,6 +13,6 @@ cli = executable(
   'cli-top.c',
   'cli-tree.c',
   'main.c',
-  dependencies: [document_dep, paint_dep, yajl_dep],
+  dependencies: [document_dep, yajl_dep],
   install: true,
 )

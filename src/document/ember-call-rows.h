@@ -5,10 +5,11 @@
 
 /* The rows of a call tree that are in sight. What is expanded is remembered by path, so that it
  * stays expanded when the numbers change. */
-typedef struct {
+typedef struct
+{
   EmberOutline *outline;
   GPtrArray *rows; /* of EmberBranch */
-  guint depth; /* of the deepest row */
+  guint depth;     /* of the deepest row */
 
   /*< private >*/
   GHashTable *expanded;

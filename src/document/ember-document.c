@@ -7,17 +7,40 @@
 #define PROGRESS_STEPS 1000
 
 /* What the loading thread shares with the document. */
-typedef struct { GFile *file; int progress; } Loading;
+typedef struct
+{
+  GFile *file;
+  int progress;
+} Loading;
 
-typedef struct { EmberProfile *profile; gint64 whole; gint64 waiting; } Answer;
+typedef struct
+{
+  EmberProfile *profile;
+  gint64 whole;
+  gint64 waiting;
+} Answer;
 
-typedef struct { EmberLanes *lanes; GArray *warnings; Answer *answer; } Content;
+typedef struct
+{
+  EmberLanes *lanes;
+  GArray *warnings;
+  Answer *answer;
+} Content;
 
-typedef struct { EmberTrace *trace; EmberQuery query; } Question;
+typedef struct
+{
+  EmberTrace *trace;
+  EmberQuery query;
+} Question;
 
-typedef struct { EmberProfile *profile; guint32 symbol; } Inquiry;
+typedef struct
+{
+  EmberProfile *profile;
+  guint32 symbol;
+} Inquiry;
 
-struct _EmberDocument {
+struct _EmberDocument
+{
   GObject parent_instance;
   Loading *loading;
   GError *error;
@@ -31,27 +54,43 @@ struct _EmberDocument {
   EmberWorker *reporter;
 };
 
-enum { LOADED, PROFILE_CHANGED, REPORT_CHANGED, N_SIGNALS };
+enum
+{
+  LOADED,
+  PROFILE_CHANGED,
+  REPORT_CHANGED,
+  N_SIGNALS
+};
 
-enum { PROP_BUSY = 1, N_PROPERTIES };
+enum
+{
+  PROP_BUSY = 1,
+  N_PROPERTIES
+};
 
 static guint signals[N_SIGNALS];
 static GParamSpec *properties[N_PROPERTIES];
 
 G_DEFINE_FINAL_TYPE (EmberDocument, ember_document, G_TYPE_OBJECT)
 
-static void inquiry_free (gpointer inquiry) {
+static void
+inquiry_free (gpointer inquiry)
+{
   ember_profile_unref (((Inquiry *) inquiry)->profile);
   g_free (inquiry);
 }
 
-static gpointer make_report (gpointer request, GCancellable *cancellable, GError **error) {
+static gpointer
+make_report (gpointer request, GCancellable *cancellable, GError **error)
+{
   const Inquiry *inquiry = request;
 
   return ember_method_report_new (inquiry->profile, inquiry->symbol);
 }
 
-static void show_report (gpointer owner, gpointer report, const GError *error) {
+static void
+show_report (gpointer owner, gpointer report, const GError *error)
+{
   EmberDocument *self = owner;
   G_GNUC_UNUSED g_autoptr (EmberMethodReport) previous = self->report;
 
@@ -59,23 +98,29 @@ static void show_report (gpointer owner, gpointer report, const GError *error) {
   g_signal_emit (self, signals[REPORT_CHANGED], 0);
 }
 
-static const EmberWork reporting = { make_report, show_report, inquiry_free, (GDestroyNotify) ember_method_report_free };
+static const EmberWork reporting = { make_report, show_report, inquiry_free,
+                                     (GDestroyNotify) ember_method_report_free };
 
-static void update_report (EmberDocument *self) {
+static void
+update_report (EmberDocument *self)
+{
   guint32 symbol = ember_selection_get_focus (self->selection)->symbol;
 
-  if (symbol != 0) {
-    Inquiry inquiry = { ember_profile_ref (ember_document_get_profile (self)), symbol };
+  if (symbol != 0)
+    {
+      Inquiry inquiry = { ember_profile_ref (ember_document_get_profile (self)), symbol };
 
-    ember_worker_submit (self->reporter, g_memdup2 (&inquiry, sizeof inquiry));
-    return;
-  }
+      ember_worker_submit (self->reporter, g_memdup2 (&inquiry, sizeof inquiry));
+      return;
+    }
   ember_worker_cancel (self->reporter);
   if (self->report != NULL)
     show_report (self, NULL, NULL);
 }
 
-static void question_free (gpointer data) {
+static void
+question_free (gpointer data)
+{
   Question *question = data;
 
   ember_trace_unref (question->trace);
@@ -83,12 +128,16 @@ static void question_free (gpointer data) {
   g_free (question);
 }
 
-static void answer_free (gpointer answer) {
+static void
+answer_free (gpointer answer)
+{
   ember_profile_unref (((Answer *) answer)->profile);
   g_free (answer);
 }
 
-static gpointer make_answer (gpointer request, GCancellable *cancellable, GError **error) {
+static gpointer
+make_answer (gpointer request, GCancellable *cancellable, GError **error)
+{
   const Question *question = request;
   Answer *answer = g_new0 (Answer, 1);
 
@@ -98,7 +147,9 @@ static gpointer make_answer (gpointer request, GCancellable *cancellable, GError
   return answer;
 }
 
-static void show_answer (gpointer owner, gpointer answer, const GError *error) {
+static void
+show_answer (gpointer owner, gpointer answer, const GError *error)
+{
   EmberDocument *self = owner;
 
   answer_free (self->content->answer);
@@ -109,7 +160,9 @@ static void show_answer (gpointer owner, gpointer answer, const GError *error) {
 
 static const EmberWork profiling = { make_answer, show_answer, question_free, answer_free };
 
-static void on_scope_changed (EmberDocument *self) {
+static void
+on_scope_changed (EmberDocument *self)
+{
   const EmberQuery *query = ember_selection_get_query (self->selection);
   Question question;
 
@@ -117,15 +170,25 @@ static void on_scope_changed (EmberDocument *self) {
     return;
   ember_query_clear (&self->asked);
   self->asked = ember_query_copy (query);
-  question = (Question) { ember_trace_ref (ember_document_get_trace (self)), ember_query_copy (query) };
+  question = (Question){ ember_trace_ref (ember_document_get_trace (self)), ember_query_copy (query) };
   ember_worker_submit (self->profiler, g_memdup2 (&question, sizeof question));
 }
 
-static void loading_clear (gpointer loading) { g_object_unref (((Loading *) loading)->file); }
+static void
+loading_clear (gpointer loading)
+{
+  g_object_unref (((Loading *) loading)->file);
+}
 
-static void loading_unref (gpointer loading) { g_atomic_rc_box_release_full (loading, loading_clear); }
+static void
+loading_unref (gpointer loading)
+{
+  g_atomic_rc_box_release_full (loading, loading_clear);
+}
 
-static void content_free (gpointer data) {
+static void
+content_free (gpointer data)
+{
   Content *content = data;
 
   ember_lanes_free (content->lanes);
@@ -134,13 +197,18 @@ static void content_free (gpointer data) {
   g_free (content);
 }
 
-static void note_progress (double fraction, gpointer loading) {
+static void
+note_progress (double fraction, gpointer loading)
+{
   g_atomic_int_set (&((Loading *) loading)->progress, (int) (fraction * PROGRESS_STEPS));
 }
 
-static gpointer load (gpointer request, GCancellable *cancellable, GError **error) {
+static gpointer
+load (gpointer request, GCancellable *cancellable, GError **error)
+{
   Loading *loading = request;
-  g_autoptr (EmberTrace) trace = ember_trace_open (loading->file, &(EmberOpenOptions) { FALSE, note_progress, loading }, cancellable, error);
+  g_autoptr (EmberTrace) trace = ember_trace_open (
+      loading->file, &(EmberOpenOptions){ FALSE, note_progress, loading }, cancellable, error);
   Content *content;
 
   if (trace == NULL)
@@ -148,44 +216,58 @@ static gpointer load (gpointer request, GCancellable *cancellable, GError **erro
   content = g_new0 (Content, 1);
   content->lanes = ember_lanes_new (trace);
   content->warnings = ember_trace_list_warnings (trace);
-  content->answer = make_answer (&(Question) { trace, EMBER_QUERY_INIT }, cancellable, NULL);
+  content->answer = make_answer (&(Question){ trace, EMBER_QUERY_INIT }, cancellable, NULL);
   return content;
 }
 
-static void show_content (gpointer owner, gpointer content, const GError *error) {
+static void
+show_content (gpointer owner, gpointer content, const GError *error)
+{
   EmberDocument *self = owner;
 
   self->content = content;
   self->error = error != NULL ? g_error_copy (error) : NULL;
-  if (content != NULL) {
-    g_signal_connect_object (self->selection, "scope-changed", G_CALLBACK (on_scope_changed), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object (self->selection, "focus-changed", G_CALLBACK (update_report), self, G_CONNECT_SWAPPED);
-  }
+  if (content != NULL)
+    {
+      g_signal_connect_object (self->selection, "scope-changed", G_CALLBACK (on_scope_changed), self,
+                               G_CONNECT_SWAPPED);
+      g_signal_connect_object (self->selection, "focus-changed", G_CALLBACK (update_report), self,
+                               G_CONNECT_SWAPPED);
+    }
   g_signal_emit (self, signals[LOADED], 0);
 }
 
 static const EmberWork loading_work = { load, show_content, loading_unref, content_free };
 
-static void on_worker_busy_changed (EmberDocument *self) {
+static void
+on_worker_busy_changed (EmberDocument *self)
+{
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
 }
 
-EmberWorker *ember_document_hire (EmberDocument *self, const EmberWork *work, gpointer owner) {
+EmberWorker *
+ember_document_hire (EmberDocument *self, const EmberWork *work, gpointer owner)
+{
   EmberWorker *worker = ember_worker_new (work, owner);
 
-  g_signal_connect_object (worker, "notify::busy", G_CALLBACK (on_worker_busy_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (worker, "notify::busy", G_CALLBACK (on_worker_busy_changed), self,
+                           G_CONNECT_SWAPPED);
   g_ptr_array_add (self->workers, g_object_ref (worker));
   return worker;
 }
 
 /* Returns: (transfer none) */
-static EmberWorker *hire_for_self (EmberDocument *self, const EmberWork *work) {
+static EmberWorker *
+hire_for_self (EmberDocument *self, const EmberWork *work)
+{
   g_autoptr (EmberWorker) worker = ember_document_hire (self, work, self);
 
   return worker;
 }
 
-EmberDocument *ember_document_new (GFile *file) {
+EmberDocument *
+ember_document_new (GFile *file)
+{
   EmberDocument *self = g_object_new (EMBER_TYPE_DOCUMENT, NULL);
 
   self->loading->file = g_object_ref (file);
@@ -193,45 +275,97 @@ EmberDocument *ember_document_new (GFile *file) {
   return self;
 }
 
-GFile *ember_document_get_file (EmberDocument *self) { return self->loading->file; }
+GFile *
+ember_document_get_file (EmberDocument *self)
+{
+  return self->loading->file;
+}
 
-EmberSelection *ember_document_get_selection (EmberDocument *self) { return self->selection; }
+EmberSelection *
+ember_document_get_selection (EmberDocument *self)
+{
+  return self->selection;
+}
 
-double ember_document_get_progress (EmberDocument *self) { return (double) g_atomic_int_get (&self->loading->progress) / PROGRESS_STEPS; }
+double
+ember_document_get_progress (EmberDocument *self)
+{
+  return (double) g_atomic_int_get (&self->loading->progress) / PROGRESS_STEPS;
+}
 
-gboolean ember_document_is_busy (EmberDocument *self) {
+gboolean
+ember_document_is_busy (EmberDocument *self)
+{
   for (guint i = 0; i < self->workers->len; i++)
     if (ember_worker_is_busy (g_ptr_array_index (self->workers, i)))
       return TRUE;
   return FALSE;
 }
 
-const GError *ember_document_get_error (EmberDocument *self) { return self->error; }
+const GError *
+ember_document_get_error (EmberDocument *self)
+{
+  return self->error;
+}
 
-EmberTrace *ember_document_get_trace (EmberDocument *self) { return self->content != NULL ? self->content->lanes->trace : NULL; }
+EmberTrace *
+ember_document_get_trace (EmberDocument *self)
+{
+  return self->content != NULL ? self->content->lanes->trace : NULL;
+}
 
-const EmberLanes *ember_document_get_lanes (EmberDocument *self) { return self->content != NULL ? self->content->lanes : NULL; }
+const EmberLanes *
+ember_document_get_lanes (EmberDocument *self)
+{
+  return self->content != NULL ? self->content->lanes : NULL;
+}
 
-const GArray *ember_document_get_warnings (EmberDocument *self) { return self->content != NULL ? self->content->warnings : NULL; }
+const GArray *
+ember_document_get_warnings (EmberDocument *self)
+{
+  return self->content != NULL ? self->content->warnings : NULL;
+}
 
-EmberProfile *ember_document_get_profile (EmberDocument *self) { return self->content != NULL ? self->content->answer->profile : NULL; }
+EmberProfile *
+ember_document_get_profile (EmberDocument *self)
+{
+  return self->content != NULL ? self->content->answer->profile : NULL;
+}
 
-gint64 ember_document_get_whole (EmberDocument *self) { return self->content->answer->whole; }
+gint64
+ember_document_get_whole (EmberDocument *self)
+{
+  return self->content->answer->whole;
+}
 
-gint64 ember_document_get_waiting (EmberDocument *self) { return self->content->answer->waiting; }
+gint64
+ember_document_get_waiting (EmberDocument *self)
+{
+  return self->content->answer->waiting;
+}
 
-const EmberMethodReport *ember_document_get_report (EmberDocument *self) { return self->report; }
+const EmberMethodReport *
+ember_document_get_report (EmberDocument *self)
+{
+  return self->report;
+}
 
-static void ember_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec) {
+static void
+ember_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
   g_value_set_boolean (value, ember_document_is_busy (EMBER_DOCUMENT (object)));
 }
 
-static void ember_document_dispose (GObject *object) {
+static void
+ember_document_dispose (GObject *object)
+{
   g_ptr_array_foreach (EMBER_DOCUMENT (object)->workers, (GFunc) (GCallback) ember_worker_cancel, NULL);
   G_OBJECT_CLASS (ember_document_parent_class)->dispose (object);
 }
 
-static void ember_document_finalize (GObject *object) {
+static void
+ember_document_finalize (GObject *object)
+{
   EmberDocument *self = EMBER_DOCUMENT (object);
 
   g_ptr_array_unref (self->workers);
@@ -244,20 +378,26 @@ static void ember_document_finalize (GObject *object) {
   G_OBJECT_CLASS (ember_document_parent_class)->finalize (object);
 }
 
-static void ember_document_class_init (EmberDocumentClass *klass) {
+static void
+ember_document_class_init (EmberDocumentClass *klass)
+{
   static const char *const signal_names[] = { "loaded", "profile-changed", "report-changed" };
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
   object_class->get_property = ember_document_get_property;
   object_class->dispose = ember_document_dispose;
   object_class->finalize = ember_document_finalize;
-  properties[PROP_BUSY] = g_param_spec_boolean ("busy", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  properties[PROP_BUSY] =
+      g_param_spec_boolean ("busy", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   g_object_class_install_properties (object_class, N_PROPERTIES, properties);
   for (guint i = 0; i < N_SIGNALS; i++)
-    signals[i] = g_signal_new (signal_names[i], EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    signals[i] = g_signal_new (signal_names[i], EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 0);
 }
 
-static void ember_document_init (EmberDocument *self) {
+static void
+ember_document_init (EmberDocument *self)
+{
   self->loading = g_atomic_rc_box_new0 (Loading);
   self->selection = ember_selection_new ();
   self->asked = EMBER_QUERY_INIT;

@@ -3,20 +3,14 @@
 #include <glib/gi18n.h>
 
 #include "ember-error.h"
-#include "nettrace/nettrace-import.h"
-
-/* The first match wins. */
-const EmberImporter ember_importers[] = {
-  { "nettrace", N_ (".NET trace"), "*.nettrace", nettrace_recognise, nettrace_import },
-  { NULL },
-};
+#include "ember-importers.h"
 
 static const EmberImporter *
 find_importer (EmberReader head, GError **error)
 {
-  for (const EmberImporter *importer = ember_importers; importer->id != NULL; importer++)
-    if (importer->recognise (head))
-      return importer;
+  for (gsize i = 0; ember_importers[i] != NULL; i++)
+    if (ember_importers[i]->recognise (head))
+      return ember_importers[i];
 
   g_set_error_literal (error, EMBER_ERROR, EMBER_ERROR_UNKNOWN_FORMAT,
                        head.remaining == 0 ? _ ("The file is empty")

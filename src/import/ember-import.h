@@ -12,9 +12,6 @@ typedef struct
   gboolean (*import) (EmberSource *source, EmberIndexWriter *writer, GError **error);
 } EmberImporter;
 
-/* A NULL id ends the list. */
-extern const EmberImporter ember_importers[];
-
 /* Reads all of @source into @database, which is empty. A file that is cut short or damaged part
  * of the way through succeeds, with a flaw among its facts. Blocks; call from any thread. */
 gboolean ember_import (EmberSource *source, EmberDatabase *database, GError **error);

@@ -1,4 +1,4 @@
-import_deps = [bytes_dep, index_dep, symbols_dep]
+import_deps = [index_dep, symbols_dep]
 
 import_dep = declare_dependency(
   link_with: static_library(
@@ -6,6 +6,7 @@ import_dep = declare_dependency(
     'dotnet/dotnet-ownership.c',
     'dotnet/dotnet-roles.c',
     'ember-import.c',
+    'ember-importers.c',
     'nettrace/nettrace-activities.c',
     'nettrace/nettrace-counters.c',
     'nettrace/nettrace-diagnostic-source.c',

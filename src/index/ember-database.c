@@ -81,8 +81,15 @@ bind_bytes (sqlite3_stmt *statement, int position, GBytes *bytes)
                               SQLITE_STATIC);
 }
 
-void
-ember_database_run (EmberDatabase *self, const char *sql, const char *types, ...)
+static int bind_value (sqlite3_stmt *statement, int position, char type, va_list *values) {
+ switch (type) {
+ case 'u': return sqlite3_bind_int64 (statement, position, (gint64) va_arg (*values, guint32));
+ case 'x': return sqlite3_bind_int64 (statement, position, va_arg (*values, gint64));
+ case 'd': return sqlite3_bind_double (statement, position, va_arg (*values, double));
+ case 's': return sqlite3_bind_text (statement, position, va_arg (*values, const char *), -1, SQLITE_STATIC);
+ default: return bind_bytes (statement, position, va_arg (*values, GBytes *)); } }
+
+void ember_database_run (EmberDatabase *self, const char *sql, const char *types, ...)
 {
   sqlite3_stmt *statement = prepare (self, sql);
   va_list values;
@@ -92,19 +99,7 @@ ember_database_run (EmberDatabase *self, const char *sql, const char *types, ...
 
   va_start (values, types);
   for (int i = 0; types[i] != '\0'; i++)
-    {
-      if (types[i] == 'u')
-        note_status (self, sqlite3_bind_int64 (statement, i + 1, va_arg (values, guint32)));
-      else if (types[i] == 'x')
-        note_status (self, sqlite3_bind_int64 (statement, i + 1, va_arg (values, gint64)));
-      else if (types[i] == 'd')
-        note_status (self, sqlite3_bind_double (statement, i + 1, va_arg (values, double)));
-      else if (types[i] == 's')
-        note_status (self,
-                     sqlite3_bind_text (statement, i + 1, va_arg (values, const char *), -1, SQLITE_STATIC));
-      else
-        note_status (self, bind_bytes (statement, i + 1, va_arg (values, GBytes *)));
-    }
+    note_status (self, bind_value (statement, i + 1, types[i], &values));
   va_end (values);
 
   note_status (self, sqlite3_step (statement));

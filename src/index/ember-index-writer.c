@@ -89,6 +89,12 @@ ember_index_writer_new (EmberDatabase *database)
   return self;
 }
 
+EmberDatabase *
+ember_index_writer_get_database (EmberIndexWriter *self)
+{
+  return self->database;
+}
+
 EmberFacts *
 ember_index_writer_get_facts (EmberIndexWriter *self)
 {

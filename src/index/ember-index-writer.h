@@ -17,6 +17,9 @@ EmberIndexWriter *ember_index_writer_new (EmberDatabase *database);
 EmberFacts *ember_index_writer_get_facts (EmberIndexWriter *self);
 const char *ember_index_writer_keep (EmberIndexWriter *self, const char *text);
 
+/* Returns: (transfer none): the database, for a subject that keeps tables of its own. */
+EmberDatabase *ember_index_writer_get_database (EmberIndexWriter *self);
+
 guint32 ember_index_writer_intern_string (EmberIndexWriter *self, const char *text);
 guint32 ember_index_writer_intern_thread (EmberIndexWriter *self, gint64 system_id);
 void

@@ -1,3 +1,5 @@
+index_deps = [bytes_dep]
+
 index_dep = declare_dependency(
   link_with: static_library(
     'ember-index',
@@ -6,13 +8,13 @@ index_dep = declare_dependency(
     'ember-database.c',
     'ember-event-cursor.c',
     'ember-fields.c',
-    'ember-index.c',
     'ember-index-writer.c',
+    'ember-index.c',
     'ember-payload.c',
     'ember-schema.c',
     'ember-series.c',
-    dependencies: [bytes_dep, sqlite_dep],
+    dependencies: [index_deps, sqlite_dep],
   ),
   include_directories: '.',
-  dependencies: bytes_dep,
+  dependencies: index_deps,
 )

@@ -78,14 +78,17 @@ draw_item (cairo_t *cr, const EmberItem *item, cairo_pattern_t **hatching)
     }
 }
 
-void ember_item_draw (const EmberItem *item, cairo_t *cr) {
+void
+ember_item_draw (const EmberItem *item, cairo_t *cr)
+{
   cairo_pattern_t *hatching = NULL;
 
   draw_item (cr, item, &hatching);
   cairo_pattern_destroy (hatching);
 }
 
-void ember_display_list_draw (const EmberDisplayList *self, cairo_t *cr)
+void
+ember_display_list_draw (const EmberDisplayList *self, cairo_t *cr)
 {
   cairo_pattern_t *hatching = NULL;
 

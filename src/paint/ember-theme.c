@@ -58,11 +58,14 @@ ember_theme_color_of_symbol (const EmberTheme *self, const EmberSymbol *symbol)
                           ABS (step) * LIGHTNESS_STEP / 2);
 }
 
-EmberColor ember_theme_color_of_span (const EmberTheme *self, const EmberSpan *span) {
+EmberColor
+ember_theme_color_of_span (const EmberTheme *self, const EmberSpan *span)
+{
   return span->flags & EMBER_SPAN_FAILED ? self->alarm : self->spans[span->kind];
 }
 
-EmberColor ember_color_mix (EmberColor from, EmberColor to, double amount)
+EmberColor
+ember_color_mix (EmberColor from, EmberColor to, double amount)
 {
   EmberColor mixed = 0;
 

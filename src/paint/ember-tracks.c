@@ -211,8 +211,11 @@ ember_track_get_span_kind (EmberTrackKey key, EmberSpanKind *kind)
     }
 }
 
-EmberTrackKey ember_track_key_of_span_kind (EmberSpanKind kind) {
+EmberTrackKey
+ember_track_key_of_span_kind (EmberSpanKind kind)
+{
   if (kind <= EMBER_SPAN_GC_BACKGROUND)
     return ember_track_key (EMBER_TRACK_GC, 0);
-  return kind == EMBER_SPAN_POOL ? ember_track_key (EMBER_TRACK_POOL, 0) : ember_track_key (EMBER_TRACK_SPANS, kind);
+  return kind == EMBER_SPAN_POOL ? ember_track_key (EMBER_TRACK_POOL, 0)
+                                 : ember_track_key (EMBER_TRACK_SPANS, kind);
 }

@@ -1,10 +1,12 @@
+symbols_deps = [bytes_dep]
+
 symbols_dep = declare_dependency(
   link_with: static_library(
     'ember-symbols',
     'ember-code-map.c',
     'ember-dotnet-name.c',
-    dependencies: bytes_dep,
+    dependencies: symbols_deps,
   ),
   include_directories: '.',
-  dependencies: bytes_dep,
+  dependencies: symbols_deps,
 )

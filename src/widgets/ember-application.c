@@ -4,23 +4,24 @@
 
 #include "ember-window.h"
 
-struct _EmberApplication { AdwApplication parent_instance; };
+struct _EmberApplication
+{
+  AdwApplication parent_instance;
+};
 
 G_DEFINE_FINAL_TYPE (EmberApplication, ember_application, ADW_TYPE_APPLICATION)
 
-static const struct { const char *action; const char *keys[2]; } accelerators[] = {
-  { "app.quit", { "<Control>q" } },
-  { "win.open", { "<Control>o" } },
-  { "win.close-tab", { "<Control>w" } },
-  { "trace.back", { "<Alt>Left" } },
-  { "trace.forward", { "<Alt>Right" } },
-  { "trace.page::summary", { "<Alt>1" } },
-  { "trace.page::flame", { "<Alt>2" } },
-  { "trace.page::calls", { "<Alt>3" } },
-  { "trace.page::events", { "<Alt>4" } },
-  { "trace.focus-timeline", { "<Alt>0" } },
-  { "trace.find", { "<Control>f" } },
-  { "trace.details", { "F9" } },
+static const struct
+{
+  const char *action;
+  const char *keys[2];
+} accelerators[] = {
+  { "app.quit", { "<Control>q" } },       { "win.open", { "<Control>o" } },
+  { "win.close-tab", { "<Control>w" } },  { "trace.back", { "<Alt>Left" } },
+  { "trace.forward", { "<Alt>Right" } },  { "trace.page::summary", { "<Alt>1" } },
+  { "trace.page::flame", { "<Alt>2" } },  { "trace.page::calls", { "<Alt>3" } },
+  { "trace.page::events", { "<Alt>4" } }, { "trace.focus-timeline", { "<Alt>0" } },
+  { "trace.find", { "<Control>f" } },     { "trace.details", { "F9" } },
 };
 
 static const GOptionEntry options[] = {
@@ -29,11 +30,16 @@ static const GOptionEntry options[] = {
   { NULL },
 };
 
-EmberApplication *ember_application_new (void) {
-  return g_object_new (EMBER_TYPE_APPLICATION, "application-id", EMBER_APPLICATION_ID, "flags", G_APPLICATION_HANDLES_OPEN, NULL);
+EmberApplication *
+ember_application_new (void)
+{
+  return g_object_new (EMBER_TYPE_APPLICATION, "application-id", EMBER_APPLICATION_ID, "flags",
+                       G_APPLICATION_HANDLES_OPEN, NULL);
 }
 
-static EmberWindow *present_window (GApplication *application) {
+static EmberWindow *
+present_window (GApplication *application)
+{
   GtkWindow *window = gtk_application_get_active_window (GTK_APPLICATION (application));
 
   if (window == NULL)
@@ -42,50 +48,70 @@ static EmberWindow *present_window (GApplication *application) {
   return EMBER_WINDOW (window);
 }
 
-static void ember_application_activate (GApplication *application) { present_window (application); }
+static void
+ember_application_activate (GApplication *application)
+{
+  present_window (application);
+}
 
-static void ember_application_open (GApplication *application, GFile **files, int n_files, const char *hint) {
+static void
+ember_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
+{
   EmberWindow *window = present_window (application);
 
   for (int i = 0; i < n_files; i++)
     ember_window_open (window, files[i]);
 }
 
-static int ember_application_handle_local_options (GApplication *application, GVariantDict *values) {
+static int
+ember_application_handle_local_options (GApplication *application, GVariantDict *values)
+{
   g_autoptr (GFile) example = g_file_new_for_uri (EMBER_EXAMPLE_URI);
 
-  if (g_variant_dict_contains (values, "version")) {
-    g_print ("emberline %s\n", EMBER_VERSION);
-    return EXIT_SUCCESS;
-  }
+  if (g_variant_dict_contains (values, "version"))
+    {
+      g_print ("emberline %s\n", EMBER_VERSION);
+      return EXIT_SUCCESS;
+    }
   if (g_variant_dict_contains (values, "example") && g_application_register (application, NULL, NULL))
     g_application_open (application, &example, 1, "");
   return -1;
 }
 
-static void on_quit (GSimpleAction *action, GVariant *parameter, gpointer application) {
+static void
+on_quit (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
   GtkWindow *window;
 
   while ((window = gtk_application_get_active_window (application)) != NULL)
     gtk_window_destroy (window);
 }
 
-static void on_about (GSimpleAction *action, GVariant *parameter, gpointer application) {
-  adw_show_about_window (gtk_application_get_active_window (application), "application-name", g_get_application_name (), "application-icon", EMBER_APPLICATION_ID,
-                         "version", EMBER_VERSION, "comments", _("Find where the time goes in .NET programs"), "license-type", GTK_LICENSE_GPL_3_0, NULL);
+static void
+on_about (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  adw_show_about_window (gtk_application_get_active_window (application), "application-name",
+                         g_get_application_name (), "application-icon", EMBER_APPLICATION_ID, "version",
+                         EMBER_VERSION, "comments", _ ("Find where the time goes in .NET programs"),
+                         "license-type", GTK_LICENSE_GPL_3_0, NULL);
 }
 
-static void ember_application_startup (GApplication *application) {
+static void
+ember_application_startup (GApplication *application)
+{
   static const GActionEntry entries[] = { { "quit", on_quit }, { "about", on_about } };
 
   G_APPLICATION_CLASS (ember_application_parent_class)->startup (application);
   gtk_window_set_default_icon_name (EMBER_APPLICATION_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), entries, G_N_ELEMENTS (entries), application);
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
-    gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action, accelerators[i].keys);
+    gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action,
+                                           accelerators[i].keys);
 }
 
-static void ember_application_class_init (EmberApplicationClass *klass) {
+static void
+ember_application_class_init (EmberApplicationClass *klass)
+{
   GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
 
   application_class->startup = ember_application_startup;
@@ -94,7 +120,9 @@ static void ember_application_class_init (EmberApplicationClass *klass) {
   application_class->handle_local_options = ember_application_handle_local_options;
 }
 
-static void ember_application_init (EmberApplication *self) {
+static void
+ember_application_init (EmberApplication *self)
+{
   g_application_add_main_option_entries (G_APPLICATION (self), options);
-  g_application_set_option_context_parameter_string (G_APPLICATION (self), _("[FILE…]"));
+  g_application_set_option_context_parameter_string (G_APPLICATION (self), _ ("[FILE…]"));
 }

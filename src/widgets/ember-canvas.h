@@ -10,7 +10,8 @@
 G_DECLARE_DERIVABLE_TYPE (EmberCanvas, ember_canvas, EMBER, CANVAS, GtkWidget)
 
 /* All but paint are optional. A hit is NULL where there is nothing, and lasts until the next change. */
-struct _EmberCanvasClass {
+struct _EmberCanvasClass
+{
   GtkWidgetClass parent_class;
 
   /* Returns: the height of all that there is to scroll through. */

@@ -4,10 +4,17 @@
 
 #include "ember-profile.h"
 
-typedef enum { EMBER_EXPANDER_NONE, EMBER_EXPANDER_LEAF, EMBER_EXPANDER_COLLAPSED, EMBER_EXPANDER_EXPANDED } EmberExpander;
+typedef enum
+{
+  EMBER_EXPANDER_NONE,
+  EMBER_EXPANDER_LEAF,
+  EMBER_EXPANDER_COLLAPSED,
+  EMBER_EXPANDER_EXPANDED
+} EmberExpander;
 
 /* All zeros is an empty cell. It owns its two texts. */
-typedef struct {
+typedef struct
+{
   char *text;
   char *note; /* fainter: after a name, or the percentage after a number */
   gboolean is_number;

@@ -2,29 +2,46 @@
 
 #include "ember-legend.h"
 
-struct _EmberLegendStrip { EmberCanvas parent_instance; };
+struct _EmberLegendStrip
+{
+  EmberCanvas parent_instance;
+};
 
 G_DEFINE_FINAL_TYPE (EmberLegendStrip, ember_legend_strip, EMBER_TYPE_CANVAS)
 
-static double paint (EmberCanvas *canvas, EmberPainter *painter, EmberBox box, double scroll) {
+static double
+paint (EmberCanvas *canvas, EmberPainter *painter, EmberBox box, double scroll)
+{
   ember_paint_legend (painter, box);
   return box.height;
 }
 
-static void ember_legend_strip_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural, int *minimum_baseline, int *natural_baseline) {
+static void
+ember_legend_strip_measure (GtkWidget *widget,
+                            GtkOrientation orientation,
+                            int for_size,
+                            int *minimum,
+                            int *natural,
+                            int *minimum_baseline,
+                            int *natural_baseline)
+{
   EmberPainter *painter = ember_canvas_get_painter (widget);
-  double width = ember_paint_legend (painter, (EmberBox) { 0, 0, G_MAXINT, painter->row_height });
+  double width = ember_paint_legend (painter, (EmberBox){ 0, 0, G_MAXINT, painter->row_height });
 
   ember_display_list_free (ember_painter_finish (painter));
   *minimum = orientation == GTK_ORIENTATION_VERTICAL ? (int) painter->row_height : 0;
   *natural = orientation == GTK_ORIENTATION_VERTICAL ? *minimum : (int) width;
 }
 
-static void ember_legend_strip_class_init (EmberLegendStripClass *klass) {
+static void
+ember_legend_strip_class_init (EmberLegendStripClass *klass)
+{
   EMBER_CANVAS_CLASS (klass)->paint = paint;
   GTK_WIDGET_CLASS (klass)->measure = ember_legend_strip_measure;
 }
 
-static void ember_legend_strip_init (EmberLegendStrip *self) {
+static void
+ember_legend_strip_init (EmberLegendStrip *self)
+{
   gtk_widget_set_focusable (GTK_WIDGET (self), FALSE);
 }

@@ -10,7 +10,8 @@
 #include "ember-trace-actions.h"
 #include "ember-warnings.h"
 
-struct _EmberTraceView {
+struct _EmberTraceView
+{
   EmberPane parent_instance;
   GtkInfoBar *warning_bar;
   GtkLabel *warning_label;
@@ -28,43 +29,66 @@ struct _EmberTraceView {
 
 G_DEFINE_FINAL_TYPE (EmberTraceView, ember_trace_view, EMBER_TYPE_PANE)
 
-AdwViewStack *ember_trace_view_get_pages (EmberTraceView *self) { return self->pages; }
+AdwViewStack *
+ember_trace_view_get_pages (EmberTraceView *self)
+{
+  return self->pages;
+}
 
-GActionGroup *ember_trace_view_get_actions (EmberTraceView *self) { return G_ACTION_GROUP (self->actions); }
+GActionGroup *
+ember_trace_view_get_actions (EmberTraceView *self)
+{
+  return G_ACTION_GROUP (self->actions);
+}
 
-static void show_page (EmberTraceView *self, const char *name) {
+static void
+show_page (EmberTraceView *self, const char *name)
+{
   adw_view_stack_set_visible_child_name (self->pages, name);
   gtk_widget_grab_focus (adw_view_stack_get_visible_child (self->pages));
 }
 
-static void on_page (GSimpleAction *action, GVariant *name, gpointer self) { show_page (self, g_variant_get_string (name, NULL)); }
+static void
+on_page (GSimpleAction *action, GVariant *name, gpointer self)
+{
+  show_page (self, g_variant_get_string (name, NULL));
+}
 
-static void on_find (GSimpleAction *action, GVariant *parameter, gpointer user_data) {
+static void
+on_find (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
   EmberTraceView *self = user_data;
 
-  if (adw_view_stack_get_visible_child (self->pages) == GTK_WIDGET (self->events)) {
-    ember_events_page_start_search (self->events);
-    return;
-  }
+  if (adw_view_stack_get_visible_child (self->pages) == GTK_WIDGET (self->events))
+    {
+      ember_events_page_start_search (self->events);
+      return;
+    }
   show_page (self, "flame");
   ember_flame_page_start_search (self->flame);
 }
 
-static void on_show_events (GSimpleAction *action, GVariant *kind, gpointer user_data) {
+static void
+on_show_events (GSimpleAction *action, GVariant *kind, gpointer user_data)
+{
   EmberTraceView *self = user_data;
 
   ember_events_page_show_kind (self->events, g_variant_get_uint32 (kind));
   show_page (self, "events");
 }
 
-static void on_show_request (GSimpleAction *action, GVariant *serial, gpointer user_data) {
+static void
+on_show_request (GSimpleAction *action, GVariant *serial, gpointer user_data)
+{
   EmberTraceView *self = user_data;
 
   show_page (self, "events");
   ember_events_page_show_request (self->events, g_variant_get_uint32 (serial));
 }
 
-static void on_show_allocations (GSimpleAction *action, GVariant *parameter, gpointer user_data) {
+static void
+on_show_allocations (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
   EmberTraceView *self = user_data;
 
   g_action_group_activate_action (G_ACTION_GROUP (self->actions), "metric", g_variant_new_string ("alloc"));
@@ -72,7 +96,9 @@ static void on_show_allocations (GSimpleAction *action, GVariant *parameter, gpo
   show_page (self, "calls");
 }
 
-static void on_focus_timeline (GSimpleAction *action, GVariant *parameter, gpointer self) {
+static void
+on_focus_timeline (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
   gtk_widget_grab_focus (GTK_WIDGET (EMBER_TRACE_VIEW (self)->timeline));
 }
 
@@ -85,10 +111,16 @@ static const GActionEntry entries[] = {
   { "focus-timeline", on_focus_timeline },
 };
 
-static void on_warning_response (EmberTraceView *self) { gtk_info_bar_set_revealed (self->warning_bar, FALSE); }
+static void
+on_warning_response (EmberTraceView *self)
+{
+  gtk_info_bar_set_revealed (self->warning_bar, FALSE);
+}
 
 /* Missing data bears on every page. Lesser warnings are on the Summary only. */
-static void show_data_loss (EmberTraceView *self) {
+static void
+show_data_loss (EmberTraceView *self)
+{
   const GArray *warnings = ember_document_get_warnings (ember_pane_get_document (self));
   const EmberWarning *worst = (const EmberWarning *) warnings->data;
 
@@ -98,18 +130,23 @@ static void show_data_loss (EmberTraceView *self) {
   gtk_info_bar_set_revealed (self->warning_bar, TRUE);
 }
 
-static void on_busy_changed (EmberTraceView *self) {
+static void
+on_busy_changed (EmberTraceView *self)
+{
   if (ember_document_is_busy (ember_pane_get_document (self)))
     gtk_widget_add_css_class (GTK_WIDGET (self->pages), "stale");
   else
     gtk_widget_remove_css_class (GTK_WIDGET (self->pages), "stale");
 }
 
-static void attach (EmberPane *pane) {
+static void
+attach (EmberPane *pane)
+{
   EmberTraceView *self = EMBER_TRACE_VIEW (pane);
   EmberDocument *document = ember_pane_get_document (self);
   const EmberTrace *trace = ember_pane_get_trace (self);
-  gpointer panes[] = { self->scope_bar, self->timeline, self->summary, self->flame, self->calls, self->events, self->details };
+  gpointer panes[] = { self->scope_bar, self->timeline, self->summary, self->flame,
+                       self->calls,     self->events,   self->details };
   g_autoptr (GPropertyAction) details_action = g_property_action_new ("details", self->flap, "reveal-flap");
 
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
@@ -123,20 +160,27 @@ static void attach (EmberPane *pane) {
   show_data_loss (self);
 
   /* A trace without any stacks to weigh opens on what it does hold. */
-  if (trace->metrics->len == 0) {
-    ember_events_page_show_kind (self->events, EMBER_N_SPAN_KINDS);
-    adw_view_stack_set_visible_child_name (self->pages, "events");
-  }
+  if (trace->metrics->len == 0)
+    {
+      ember_events_page_show_kind (self->events, EMBER_N_SPAN_KINDS);
+      adw_view_stack_set_visible_child_name (self->pages, "events");
+    }
 }
 
-static void ember_trace_view_dispose (GObject *object) {
+static void
+ember_trace_view_dispose (GObject *object)
+{
   g_clear_object (&EMBER_TRACE_VIEW (object)->actions);
   gtk_widget_insert_action_group (GTK_WIDGET (object), "trace", NULL);
   G_OBJECT_CLASS (ember_trace_view_parent_class)->dispose (object);
 }
 
-static void ember_trace_view_class_init (EmberTraceViewClass *klass) {
-  const GType children[] = { EMBER_TYPE_SCOPE_BAR, EMBER_TYPE_TIMELINE_PANE, EMBER_TYPE_SUMMARY_PAGE, EMBER_TYPE_FLAME_PAGE, EMBER_TYPE_CALLS_PAGE, EMBER_TYPE_EVENTS_PAGE, EMBER_TYPE_DETAILS };
+static void
+ember_trace_view_class_init (EmberTraceViewClass *klass)
+{
+  const GType children[] = { EMBER_TYPE_SCOPE_BAR,  EMBER_TYPE_TIMELINE_PANE, EMBER_TYPE_SUMMARY_PAGE,
+                             EMBER_TYPE_FLAME_PAGE, EMBER_TYPE_CALLS_PAGE,    EMBER_TYPE_EVENTS_PAGE,
+                             EMBER_TYPE_DETAILS };
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_trace_view_dispose;
@@ -159,7 +203,9 @@ static void ember_trace_view_class_init (EmberTraceViewClass *klass) {
   gtk_widget_class_bind_template_callback (widget_class, on_warning_response);
 }
 
-static void ember_trace_view_init (EmberTraceView *self) {
+static void
+ember_trace_view_init (EmberTraceView *self)
+{
   self->actions = g_simple_action_group_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -3,7 +3,8 @@
 #include "ember-timeline-probe.h"
 #include "ember-waterfall-layout.h"
 
-struct _EmberWaterfall {
+struct _EmberWaterfall
+{
   EmberCanvas parent_instance;
   EmberDocument *document;
   GPtrArray *spans;
@@ -11,16 +12,24 @@ struct _EmberWaterfall {
 
 G_DEFINE_FINAL_TYPE (EmberWaterfall, ember_waterfall, EMBER_TYPE_CANVAS)
 
-static EmberSelection *selection_of (EmberWaterfall *self) { return ember_document_get_selection (self->document); }
+static EmberSelection *
+selection_of (EmberWaterfall *self)
+{
+  return ember_document_get_selection (self->document);
+}
 
-static void focus_on (EmberWaterfall *self, const EmberSpan *span) {
+static void
+focus_on (EmberWaterfall *self, const EmberSpan *span)
+{
   g_autofree char *description = ember_span_describe (ember_document_get_trace (self->document), span);
 
   ember_canvas_announce (self, description);
-  ember_selection_set_focus (selection_of (self), &(EmberFocus) { .span = span });
+  ember_selection_set_focus (selection_of (self), &(EmberFocus){ .span = span });
 }
 
-void ember_waterfall_show (EmberWaterfall *self, EmberDocument *document, const EmberSpan *request) {
+void
+ember_waterfall_show (EmberWaterfall *self, EmberDocument *document, const EmberSpan *request)
+{
   g_set_object (&self->document, document);
   g_clear_pointer (&self->spans, g_ptr_array_unref);
   self->spans = ember_spans_of_request (ember_document_get_trace (document), request);
@@ -29,19 +38,28 @@ void ember_waterfall_show (EmberWaterfall *self, EmberDocument *document, const 
   focus_on (self, request);
 }
 
-static double paint (EmberCanvas *canvas, EmberPainter *painter, EmberBox box, double scroll) {
+static double
+paint (EmberCanvas *canvas, EmberPainter *painter, EmberBox box, double scroll)
+{
   EmberWaterfall *self = EMBER_WATERFALL (canvas);
 
   if (self->spans == NULL)
     return 0;
-  return ember_paint_waterfall (painter, box, scroll, ember_document_get_trace (self->document), self->spans, ember_selection_get_focus (selection_of (self))->span);
+  return ember_paint_waterfall (painter, box, scroll, ember_document_get_trace (self->document), self->spans,
+                                ember_selection_get_focus (selection_of (self))->span);
 }
 
-static char *describe (EmberCanvas *canvas, const EmberHit *hit, double x) {
-  return hit->kind == EMBER_HIT_SPAN ? ember_span_describe (ember_document_get_trace (EMBER_WATERFALL (canvas)->document), hit->data) : NULL;
+static char *
+describe (EmberCanvas *canvas, const EmberHit *hit, double x)
+{
+  return hit->kind == EMBER_HIT_SPAN
+             ? ember_span_describe (ember_document_get_trace (EMBER_WATERFALL (canvas)->document), hit->data)
+             : NULL;
 }
 
-static void click (EmberCanvas *canvas, const EmberHit *hit, int n_presses, GdkModifierType modifiers) {
+static void
+click (EmberCanvas *canvas, const EmberHit *hit, int n_presses, GdkModifierType modifiers)
+{
   EmberWaterfall *self = EMBER_WATERFALL (canvas);
 
   if (hit == NULL || hit->kind != EMBER_HIT_SPAN)
@@ -51,25 +69,31 @@ static void click (EmberCanvas *canvas, const EmberHit *hit, int n_presses, GdkM
     ember_selection_set_range (selection_of (self), ember_span_get_range (hit->data));
 }
 
-static gboolean press_key (EmberCanvas *canvas, guint key, GdkModifierType modifiers) {
+static gboolean
+press_key (EmberCanvas *canvas, guint key, GdkModifierType modifiers)
+{
   EmberWaterfall *self = EMBER_WATERFALL (canvas);
   double row_height = ember_waterfall_get_row_height (ember_canvas_get_painter (self));
   guint row = 0;
 
   g_ptr_array_find (self->spans, ember_selection_get_focus (selection_of (self))->span, &row);
   if (key == GDK_KEY_Return)
-    ember_selection_set_range (selection_of (self), ember_span_get_range (g_ptr_array_index (self->spans, row)));
-  else if (key == GDK_KEY_Up || key == GDK_KEY_Down) {
-    row = key == GDK_KEY_Up ? row - (row > 0) : MIN (row + 1, self->spans->len - 1);
-    focus_on (self, g_ptr_array_index (self->spans, row));
-    ember_canvas_reveal (self, row * row_height, (row + 2) * row_height);
-  }
+    ember_selection_set_range (selection_of (self),
+                               ember_span_get_range (g_ptr_array_index (self->spans, row)));
+  else if (key == GDK_KEY_Up || key == GDK_KEY_Down)
+    {
+      row = key == GDK_KEY_Up ? row - (row > 0) : MIN (row + 1, self->spans->len - 1);
+      focus_on (self, g_ptr_array_index (self->spans, row));
+      ember_canvas_reveal (self, row * row_height, (row + 2) * row_height);
+    }
   else
     return GDK_EVENT_PROPAGATE;
   return GDK_EVENT_STOP;
 }
 
-static void ember_waterfall_finalize (GObject *object) {
+static void
+ember_waterfall_finalize (GObject *object)
+{
   EmberWaterfall *self = EMBER_WATERFALL (object);
 
   g_clear_pointer (&self->spans, g_ptr_array_unref);
@@ -77,7 +101,9 @@ static void ember_waterfall_finalize (GObject *object) {
   G_OBJECT_CLASS (ember_waterfall_parent_class)->finalize (object);
 }
 
-static void ember_waterfall_class_init (EmberWaterfallClass *klass) {
+static void
+ember_waterfall_class_init (EmberWaterfallClass *klass)
+{
   EmberCanvasClass *canvas_class = EMBER_CANVAS_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ember_waterfall_finalize;
@@ -87,4 +113,7 @@ static void ember_waterfall_class_init (EmberWaterfallClass *klass) {
   canvas_class->press_key = press_key;
 }
 
-static void ember_waterfall_init (EmberWaterfall *self) {}
+static void
+ember_waterfall_init (EmberWaterfall *self)
+{
+}

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-import.h"
+#include "ember-importers.h"
 #include "ember-start-page.h"
 #include "ember-tab.h"
 
@@ -88,9 +88,9 @@ add_filters (GtkFileChooser *chooser)
   g_autoptr (GtkFileFilter) traces = g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("Traces"), NULL);
   g_autoptr (GtkFileFilter) all = g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("All Files"), NULL);
 
-  for (const EmberImporter *importer = ember_importers; importer->id != NULL; importer++)
+  for (gsize i = 0; ember_importers[i] != NULL; i++)
     {
-      g_autofree char *also_packed = g_strconcat (importer->pattern, "*", NULL);
+      g_autofree char *also_packed = g_strconcat (ember_importers[i]->pattern, "*", NULL);
 
       gtk_file_filter_add_pattern (traces, also_packed);
     }

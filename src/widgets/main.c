@@ -3,7 +3,9 @@
 
 #include "ember-application.h"
 
-int main (int argc, char **argv) {
+int
+main (int argc, char **argv)
+{
   g_autoptr (EmberApplication) application = NULL;
 
   setlocale (LC_ALL, "");

@@ -1,1 +1,7 @@
-executable('bench-scale', 'bench-scale.c', dependencies: paint_dep)
+benchmarks = [
+  'bench-scale',
+]
+
+foreach name : benchmarks
+  executable(name, name + '.c', dependencies: document_dep)
+endforeach

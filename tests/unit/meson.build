@@ -1,5 +1,8 @@
-unit_deps = [document_dep, paint_dep]
-drawn_trace = static_library('drawn-trace', 'drawn-trace.c', dependencies: unit_deps)
+unit_support = [
+  'drawn-trace.c',
+]
+
+support = static_library('test-support', unit_support, dependencies: document_dep)
 
 unit_environment = {
   'G_DEBUG': 'fatal-warnings',
@@ -9,7 +12,7 @@ unit_environment = {
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 }
 
-foreach name : [
+unit_tests = [
   'code-map',
   'decoding',
   'dotnet',
@@ -21,9 +24,11 @@ foreach name : [
   'trees',
   'worker',
 ]
+
+foreach name : unit_tests
   test(
     name,
-    executable('test-' + name, 'test-' + name + '.c', link_with: drawn_trace, dependencies: unit_deps),
+    executable('test-' + name, 'test-' + name + '.c', link_with: support, dependencies: document_dep),
     env: unit_environment,
     protocol: 'tap',
     suite: 'unit',

@@ -47,7 +47,7 @@ class Opening(WindowTest):
         self.addCleanup(source.kill)
         window = xdotool("search", "--sync", "--onlyvisible", "--name", "^Drag source$").strip()
         xdotool("windowmove", window, 20, 200, "windowactivate", "--sync", window, "sleep", 0.5,
-                "mousemove", "--window", window, 20, 20, "sleep", 0.3, "mousedown", 1)
+                "mousemove", "--window", window, 20, 10, "sleep", 0.3, "mousedown", 1)
         for x in 60, 120, 300, 600, 620:
             xdotool("sleep", 0.3, "mousemove", x, 230)
         xdotool("sleep", 0.5, "mouseup", 1)

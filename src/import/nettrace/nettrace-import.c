@@ -1,7 +1,6 @@
-#include "nettrace-import.h"
-
 #include "ember-error.h"
 #include "ember-id-map.h"
+#include "ember-importers.h"
 #include "nettrace-order.h"
 #include "nettrace-pairs.h"
 #include "nettrace-rows.h"
@@ -50,7 +49,7 @@ typedef struct
   EmberIdMap numbering_by_thread; /* likewise */
 } Importer;
 
-gboolean
+static gboolean
 nettrace_recognise (EmberReader head)
 {
   const guint8 *magic = ember_reader_take (&head, strlen (NETTRACE_MAGIC));
@@ -316,7 +315,7 @@ importer_clear (Importer *self)
   ember_code_map_free (self->context.code);
 }
 
-gboolean
+static gboolean
 nettrace_import (EmberSource *source, EmberIndexWriter *writer, GError **error)
 {
   Importer self = { 0 };
@@ -332,3 +331,6 @@ nettrace_import (EmberSource *source, EmberIndexWriter *writer, GError **error)
   importer_clear (&self);
   return succeeded;
 }
+
+const EmberImporter nettrace_importer = { "nettrace", N_ (".NET trace"), "*.nettrace", nettrace_recognise,
+                                          nettrace_import };

@@ -1,0 +1,12 @@
+gnome.yelp(
+  meson.project_name(),
+  sources: [
+    'explain-a-stall.page',
+    'find-slow-code.page',
+    'index.page',
+    'record.page',
+    'requests.page',
+  ],
+  media: [
+  ],
+)

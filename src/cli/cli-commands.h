@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cli-invocation.h"
+
+extern const CliCommand cli_counters_command;
+extern const CliCommand cli_events_command;
+extern const CliCommand cli_info_command;
+extern const CliCommand cli_render_command;
+extern const CliCommand cli_top_command;
+extern const CliCommand cli_tree_command;
+
+/* NULL ends the list. */
+extern const CliCommand *const cli_commands[];

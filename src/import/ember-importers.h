@@ -1,0 +1,8 @@
+#pragma once
+
+#include "ember-import.h"
+
+extern const EmberImporter nettrace_importer;
+
+/* NULL ends the list. */
+extern const EmberImporter *const ember_importers[];
