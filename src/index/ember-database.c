@@ -81,15 +81,26 @@ bind_bytes (sqlite3_stmt *statement, int position, GBytes *bytes)
                               SQLITE_STATIC);
 }
 
-static int bind_value (sqlite3_stmt *statement, int position, char type, va_list *values) {
- switch (type) {
- case 'u': return sqlite3_bind_int64 (statement, position, (gint64) va_arg (*values, guint32));
- case 'x': return sqlite3_bind_int64 (statement, position, va_arg (*values, gint64));
- case 'd': return sqlite3_bind_double (statement, position, va_arg (*values, double));
- case 's': return sqlite3_bind_text (statement, position, va_arg (*values, const char *), -1, SQLITE_STATIC);
- default: return bind_bytes (statement, position, va_arg (*values, GBytes *)); } }
+static int
+bind_value (sqlite3_stmt *statement, int position, char type, va_list *values)
+{
+  switch (type)
+    {
+    case 'u':
+      return sqlite3_bind_int64 (statement, position, (gint64) va_arg (*values, guint32));
+    case 'x':
+      return sqlite3_bind_int64 (statement, position, va_arg (*values, gint64));
+    case 'd':
+      return sqlite3_bind_double (statement, position, va_arg (*values, double));
+    case 's':
+      return sqlite3_bind_text (statement, position, va_arg (*values, const char *), -1, SQLITE_STATIC);
+    default:
+      return bind_bytes (statement, position, va_arg (*values, GBytes *));
+    }
+}
 
-void ember_database_run (EmberDatabase *self, const char *sql, const char *types, ...)
+void
+ember_database_run (EmberDatabase *self, const char *sql, const char *types, ...)
 {
   sqlite3_stmt *statement = prepare (self, sql);
   va_list values;

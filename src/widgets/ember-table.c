@@ -184,6 +184,7 @@ ember_table_set_columns (EmberTable *self, const EmberColumn *columns, guint sor
     return;
   ember_table_update (self, 0);
   self->columns = columns;
+  ember_table_scroll_to (self, 0);
   self->is_updating = TRUE;
   gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
   while (g_list_model_get_n_items (shown) > 0)

@@ -1,3 +1,5 @@
+#include <glib/gi18n.h>
+
 #include "ember-error.h"
 #include "ember-id-map.h"
 #include "ember-importers.h"
