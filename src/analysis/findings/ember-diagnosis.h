@@ -1,0 +1,47 @@
+#pragma once
+
+#include "findings/ember-finding.h"
+#include "findings/ember-time-split.h"
+
+#define EMBER_FINDING_LIMIT 5
+
+typedef enum
+{
+  EMBER_VERDICT_HEALTHY,
+  EMBER_VERDICT_CPU,
+  EMBER_VERDICT_GC,
+  EMBER_VERDICT_LOCK,
+  EMBER_VERDICT_STARVATION,
+  EMBER_VERDICT_IO,
+  EMBER_VERDICT_EXCEPTIONS,
+} EmberVerdict;
+
+/* What is wrong with a selection, if anything. */
+typedef struct
+{
+  EmberTrace *trace;
+  EmberVerdict verdict;
+  const char *headline;   /* the verdict in a few words */
+  GPtrArray *findings;    /* of EmberFinding, worst first, at most EMBER_FINDING_LIMIT */
+  EmberTimeSplit whole;   /* the selection */
+  EmberTimeSplit typical; /* a request of the middle half, by duration */
+  EmberTimeSplit slowest; /* a request of the slowest twentieth */
+} EmberDiagnosis;
+
+/* Blocks; call from any thread. It follows the range, threads and filters of @query, and looks at
+ * every metric whichever @query names. */
+EmberDiagnosis *ember_diagnosis_new (EmberTrace *trace, const EmberQuery *query);
+void ember_diagnosis_free (EmberDiagnosis *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberDiagnosis, ember_diagnosis_free)
+
+const char *ember_verdict_get_id (EmberVerdict verdict);
+
+/* What the runtime's counters alone suggest over @range, for a process that is being watched.
+ * They are known by the names that System.Runtime gives them, as EventCounters or as Metrics, with
+ * increments as rates per second. @n_processors is 0 if it is not known. It is quick.
+ * Returns: (transfer full): an array of EmberFinding, worst first, each with a preset. */
+GPtrArray *ember_diagnose_counters (const EmberCounter *counters,
+                                    guint n_counters,
+                                    EmberRange range,
+                                    guint n_processors);
