@@ -5,7 +5,7 @@
 #include "ember-error.h"
 #include "ember-zstd.h"
 
-#define HEAD_SIZE 4096
+#define HEAD_SIZE (1 << 16)
 #define PROGRESS_STEP (1 << 20)
 
 struct _EmberSource
@@ -26,13 +26,24 @@ gzip_decompressor_new (void)
   return G_CONVERTER (g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP));
 }
 
+static GConverter *
+utf16_decoder_new (void)
+{
+  return G_CONVERTER (g_charset_converter_new ("UTF-8", "UTF-16", NULL));
+}
+
+/* In the order in which they can enclose each other. */
 static const struct
 {
   const char *magic;
-  GConverter *(*converter_new) (void);
+  GConverter *(*converter_new) (void); /* NULL if the magic is only to be skipped */
 } wrappers[] = {
-  { "\x1f\x8b", gzip_decompressor_new },
   { "\x28\xb5\x2f\xfd", ember_zstd_decompressor_new },
+  { "\x1f\x8b", gzip_decompressor_new },
+  { "\x1f\x8b", gzip_decompressor_new }, /* a pprof file is gzip before anyone packs it */
+  { "\xff\xfe", utf16_decoder_new },
+  { "\xfe\xff", utf16_decoder_new },
+  { "\xef\xbb\xbf", NULL },
 };
 
 /* Makes @base the stream to read, and buffers its head. */
@@ -40,32 +51,39 @@ static gboolean
 read_from (EmberSource *self, GInputStream *base, GError **error)
 {
   GInputStream *buffered = g_buffered_input_stream_new_sized (base, HEAD_SIZE);
-  gssize n_read;
+  g_autoptr (GError) cause = NULL;
 
   g_clear_object (&self->stream);
   self->stream = buffered;
-  do
-    n_read = g_buffered_input_stream_fill (G_BUFFERED_INPUT_STREAM (buffered), -1, self->cancellable, error);
-  while (n_read > 0 && ember_source_get_head (self).remaining < HEAD_SIZE / 8);
-  return n_read >= 0;
+  while (ember_source_get_head (self).remaining < HEAD_SIZE &&
+         g_buffered_input_stream_fill (G_BUFFERED_INPUT_STREAM (buffered), -1, self->cancellable, &cause) > 0)
+    continue;
+
+  /* What can be read is shown, and the reader meets the fault again when it gets there. */
+  if (cause == NULL || ember_source_get_head (self).remaining > 0)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&cause));
+  return FALSE;
 }
 
 static gboolean
 unwrap (EmberSource *self, GError **error)
 {
-  EmberReader head = ember_source_get_head (self);
-
   for (gsize i = 0; i < G_N_ELEMENTS (wrappers); i++)
     {
+      g_autoptr (GConverter) converter = NULL;
+      g_autoptr (GInputStream) content = NULL;
       gsize length = strlen (wrappers[i].magic);
 
-      if (head.remaining >= length && memcmp (head.position, wrappers[i].magic, length) == 0)
-        {
-          g_autoptr (GConverter) converter = wrappers[i].converter_new ();
-          g_autoptr (GInputStream) unpacked = g_converter_input_stream_new (self->stream, converter);
+      if (!ember_head_has_magic (ember_source_get_head (self), 0, wrappers[i].magic, length))
+        continue;
+      if (wrappers[i].converter_new == NULL)
+        return g_input_stream_skip (self->stream, length, self->cancellable, error) >= 0;
 
-          return read_from (self, unpacked, error);
-        }
+      converter = wrappers[i].converter_new ();
+      content = g_converter_input_stream_new (self->stream, converter);
+      if (!read_from (self, content, error))
+        return FALSE;
     }
   return TRUE;
 }
@@ -115,28 +133,46 @@ report_progress (EmberSource *self)
                   self->progress_data);
 }
 
+static void
+set_truncated (const EmberSource *self, GError **error)
+{
+  g_set_error (error, EMBER_ERROR, EMBER_ERROR_TRUNCATED, _ ("The data ends early, at byte %llu"),
+               (unsigned long long) self->offset);
+}
+
 gboolean
-ember_source_read (EmberSource *self, gpointer buffer, gsize size, GError **error)
+ember_source_read_up_to (EmberSource *self, gpointer buffer, gsize size, gsize *n_read, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  gsize n_read = 0;
 
+  *n_read = 0;
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
-  g_input_stream_read_all (self->stream, buffer, size, &n_read, self->cancellable, &cause);
-  self->offset += n_read;
+  g_input_stream_read_all (self->stream, buffer, size, n_read, self->cancellable, &cause);
+  self->offset += *n_read;
   report_progress (self);
-  if (n_read == size)
+  if (cause == NULL)
     return TRUE;
 
-  if (cause == NULL || g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
-    g_set_error (error, EMBER_ERROR, EMBER_ERROR_TRUNCATED, _ ("The data ends early, at byte %llu"),
-                 (unsigned long long) self->offset);
+  if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
+    set_truncated (self, error);
   else if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_INVALID_DATA))
     g_set_error_literal (error, EMBER_ERROR, EMBER_ERROR_DAMAGED, cause->message);
   else
     g_propagate_error (error, g_steal_pointer (&cause));
   return FALSE;
+}
+
+gboolean
+ember_source_read (EmberSource *self, gpointer buffer, gsize size, GError **error)
+{
+  gsize n_read;
+
+  if (!ember_source_read_up_to (self, buffer, size, &n_read, error))
+    return FALSE;
+  if (n_read < size)
+    set_truncated (self, error);
+  return n_read == size;
 }
 
 guint64

@@ -4,7 +4,8 @@
 
 #include "ember-reader.h"
 
-/* A file's content as a stream, unpacked if it was gzip or zstd. For one thread. */
+/* A file's content as a stream, unpacked if it was gzip or zstd. Text with a byte-order mark comes
+ * as UTF-8 without one. For one thread. */
 typedef struct _EmberSource EmberSource;
 
 /* Called on the reading thread with the share of the file that has been read, 0 to 1. */
@@ -20,9 +21,19 @@ EmberReader ember_source_get_head (EmberSource *self);
 /* Fills @buffer. Fails with EMBER_ERROR_TRUNCATED if the content ends first. */
 gboolean ember_source_read (EmberSource *self, gpointer buffer, gsize size, GError **error);
 
+/* Fills @buffer as far as the content goes. Even when it fails, @n_read bytes are good. */
+gboolean
+ember_source_read_up_to (EmberSource *self, gpointer buffer, gsize size, gsize *n_read, GError **error);
+
 /* Returns: how many unpacked bytes have been read. */
 guint64 ember_source_get_offset (const EmberSource *self);
 
 void ember_source_free (EmberSource *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberSource, ember_source_free)
+
+static inline gboolean
+ember_head_has_magic (EmberReader head, gsize offset, const char *magic, gsize length)
+{
+  return head.remaining >= offset + length && memcmp (head.position + offset, magic, length) == 0;
+}
