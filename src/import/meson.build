@@ -7,6 +7,7 @@ import_dep = declare_dependency(
     'dotnet/dotnet-roles.c',
     'ember-import.c',
     'ember-importers.c',
+    'native/native-freshness.c',
     'nettrace/nettrace-activities.c',
     'nettrace/nettrace-counters.c',
     'nettrace/nettrace-diagnostic-source.c',

@@ -10,6 +10,7 @@ index_dep = declare_dependency(
     'ember-fields.c',
     'ember-index-writer.c',
     'ember-index.c',
+    'ember-native-code.c',
     'ember-payload.c',
     'ember-schema.c',
     'ember-series.c',

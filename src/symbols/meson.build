@@ -5,6 +5,7 @@ symbols_dep = declare_dependency(
     'ember-symbols',
     'ember-code-map.c',
     'ember-dotnet-name.c',
+    'ember-symbol-search.c',
     dependencies: symbols_deps,
   ),
   include_directories: '.',
