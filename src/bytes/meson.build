@@ -3,6 +3,7 @@ bytes_deps = [gio_dep, math_dep]
 bytes_dep = declare_dependency(
   link_with: static_library(
     'ember-bytes',
+    'ember-draft.c',
     'ember-error.c',
     'ember-id-map.c',
     'ember-json.c',

@@ -2,6 +2,7 @@
 
 #include "ember-import.h"
 
+extern const EmberImporter container_importer;
 extern const EmberImporter nettrace_importer;
 
 /* NULL ends the list. */

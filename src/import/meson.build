@@ -3,6 +3,7 @@ import_deps = [index_dep, symbols_dep]
 import_dep = declare_dependency(
   link_with: static_library(
     'ember-import',
+    'container/container-import.c',
     'dotnet/dotnet-ownership.c',
     'dotnet/dotnet-roles.c',
     'ember-import.c',

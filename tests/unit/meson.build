@@ -14,6 +14,7 @@ unit_environment = {
 
 unit_tests = [
   'code-map',
+  'container',
   'decoding',
   'dotnet',
   'paint',
