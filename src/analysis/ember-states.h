@@ -12,6 +12,7 @@ typedef enum
   EMBER_STATE_FILE,
   EMBER_STATE_NETWORK,
   EMBER_STATE_WAITING,
+  EMBER_STATE_PREEMPTED, /* ready to run, but without a processor */
   EMBER_N_STATES,
 } EmberState;
 
