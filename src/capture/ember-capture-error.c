@@ -1,0 +1,3 @@
+#include "ember-capture-error.h"
+
+G_DEFINE_QUARK (ember_capture_error, ember_capture_error)
