@@ -22,6 +22,8 @@ analysis_dep = declare_dependency(
     'ember-trace.c',
     'ember-vocabulary.c',
     'ember-warnings.c',
+    'heap/ember-dominators.c',
+    'heap/ember-heap.c',
     dependencies: analysis_deps,
   ),
   include_directories: '.',

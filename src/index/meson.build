@@ -17,6 +17,8 @@ index_dep = declare_dependency(
     'ember-payload.c',
     'ember-schema.c',
     'ember-series.c',
+    'heap/ember-heap-draft.c',
+    'heap/ember-heap-store.c',
     dependencies: [index_deps, sqlite_dep],
   ),
   include_directories: '.',
