@@ -8,5 +8,6 @@ gnome.yelp(
     'requests.page',
   ],
   media: [
+    'figures/window.png',
   ],
 )
