@@ -292,6 +292,18 @@ ember_json_read_text (EmberJson *self)
   return spell (self, take_value (self));
 }
 
+void
+ember_json_take_text (EmberJson *self, char **text)
+{
+  Token token = take_value (self);
+
+  if (text != NULL)
+    {
+      g_free (*text);
+      *text = g_strdup (spell (self, token));
+    }
+}
+
 static double
 parse_double (const char *text)
 {
@@ -343,6 +355,14 @@ ember_json_read_integers (EmberJson *self, GArray *integers)
       if (length == 0)
         run[0] = ember_json_read_integer (self, -1);
     }
+}
+
+void
+ember_json_read_doubles (EmberJson *self, GArray *doubles)
+{
+  if (ember_json_enter_array (self))
+    while (ember_json_next_element (self))
+      g_array_append_vals (doubles, &(double){ ember_json_read_double (self) }, 1);
 }
 
 gboolean

@@ -48,6 +48,9 @@ gboolean ember_json_next_element (EmberJson *self);
 /* Returns: a text, or a number or boolean as JSON spells it; for anything else an empty string. */
 const char *ember_json_read_text (EmberJson *self);
 
+/* Replaces *@text with a copy of that. With @text NULL, the value is skipped. */
+void ember_json_take_text (EmberJson *self, char **text);
+
 /* These also take a number in quotes, as some writers spell large ones. */
 gint64 ember_json_read_integer (EmberJson *self, gint64 fallback);
 /* Returns: NAN if it is not a finite number. */
@@ -55,6 +58,8 @@ double ember_json_read_double (EmberJson *self);
 
 /* Appends the next value, an array, to @integers as gint64, with -1 for an element that is none. */
 void ember_json_read_integers (EmberJson *self, GArray *integers);
+/* The same for doubles, with NAN. */
+void ember_json_read_doubles (EmberJson *self, GArray *doubles);
 
 /* Returns: whether a read has met the end of the input, or a fault in it. */
 gboolean ember_json_has_stopped (const EmberJson *self);

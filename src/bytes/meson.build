@@ -7,6 +7,7 @@ bytes_dep = declare_dependency(
     'ember-error.c',
     'ember-id-map.c',
     'ember-json.c',
+    'ember-lines.c',
     'ember-reader.c',
     'ember-source.c',
     'ember-zstd.c',
