@@ -1,11 +1,10 @@
 #include "ember-call-tree.h"
 
-#include "ember-id-map.h"
-
 typedef struct
 {
   guint32 parent;
   guint32 symbol;
+  guint32 first_child; /* most nodes have only one, which then needs no look-up */
 } Node;
 
 /* Where a stack has got to in the tree. */
@@ -19,48 +18,29 @@ typedef struct
 typedef struct
 {
   EmberShape shape;
-  GArray *nodes;
-  EmberIdMap node_ids;
+  EmberTreeDraft draft;
 } Builder;
 
-static guint32
-intern_child (Builder *builder, guint32 parent, guint32 symbol)
+static Node *
+get_nodes (EmberTreeDraft *self)
 {
-  guint32 *id;
-
-  /* A type or a module that calls itself is one box; only a method can be said to recurse. */
-  if (builder->shape.grouping >= EMBER_BY_TYPE &&
-      g_array_index (builder->nodes, Node, parent).symbol == symbol)
-    return parent;
-
-  id = ember_id_map_slot (&builder->node_ids, ember_id_pair (parent, symbol));
-  if (*id == 0)
-    *id = g_array_append_vals (builder->nodes, &(Node){ parent, symbol }, 1)->len - 1;
-  return *id;
+  if (self->nodes == NULL)
+    self->nodes = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Node)), 1);
+  return (Node *) self->nodes->data;
 }
 
-static Place
-enter (Builder *builder, Place caller, const EmberFunction *function, guint32 symbol)
+guint32
+ember_tree_draft_intern (EmberTreeDraft *self, guint32 parent, guint32 symbol)
 {
-  EmberShape shape = builder->shape;
-  gboolean is_foreign = function->owner != EMBER_OWNER_MINE;
+  Node *nodes = get_nodes (self);
+  guint32 *slot = &nodes[parent].first_child;
 
-  if (function->role == EMBER_ROLE_CUT_MARKER)
-    {
-      if (shape.is_raw)
-        return caller;
-      return shape.frames == EMBER_FRAMES_MINE ? (Place){ .pending_marker = symbol }
-                                               : (Place){ intern_child (builder, 0, symbol) };
-    }
-  if (function->role == EMBER_ROLE_SAFE_POINT && !shape.is_raw && caller.node != 0)
-    return caller;
-  if (is_foreign && (shape.frames == EMBER_FRAMES_MINE ||
-                     (shape.frames == EMBER_FRAMES_FOLDED && caller.is_in_foreign_code)))
-    return caller;
-
-  if (caller.pending_marker != 0)
-    caller.node = intern_child (builder, 0, caller.pending_marker);
-  return (Place){ intern_child (builder, caller.node, symbol), 0, is_foreign };
+  if (*slot != 0 && nodes[*slot].symbol != symbol)
+    slot = ember_id_map_slot (&self->node_ids, ember_id_pair (parent, symbol));
+  if (*slot != 0)
+    return *slot;
+  *slot = self->nodes->len;
+  return g_array_append_vals (self->nodes, &(Node){ parent, symbol }, 1)->len - 1;
 }
 
 /* Parents come before their children, so sizes add up backwards and positions hand down forwards.
@@ -91,43 +71,120 @@ number_in_preorder (EmberCallTree *self, const Node *nodes)
 }
 
 EmberCallTree *
-ember_call_tree_new (const EmberIndex *index, const EmberSymbolTable *symbols, EmberShape shape)
+ember_tree_draft_finish (EmberTreeDraft *self, EmberSymbolTable *symbols, guint32 **numbers)
 {
-  EmberCallTree *self = g_new0 (EmberCallTree, 1);
-  g_autoptr (GArray) nodes = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Node)), 1);
-  g_autofree Place *places = g_new0 (Place, index->stacks->len);
-  g_autofree guint32 *numbers = NULL;
-  Builder builder = { shape, nodes };
+  EmberCallTree *tree = g_atomic_rc_box_new0 (EmberCallTree);
+  const Node *nodes = get_nodes (self);
+
+  ember_id_map_clear (&self->node_ids);
+  tree->symbols = ember_symbol_table_ref (symbols);
+  tree->n_nodes = self->nodes->len;
+  tree->parent = g_new0 (guint32, tree->n_nodes);
+  tree->symbol = g_new0 (guint32, tree->n_nodes);
+  tree->end = g_new0 (guint32, tree->n_nodes);
+  *numbers = number_in_preorder (tree, nodes);
+  g_clear_pointer (&self->nodes, g_array_unref);
+  return tree;
+}
+
+static guint32
+intern_child (Builder *builder, guint32 parent, guint32 symbol)
+{
+  /* A type or a module that calls itself is one box; only a method can be said to recurse. */
+  if ((builder->shape.collapses_recursion || builder->shape.grouping >= EMBER_BY_TYPE) &&
+      get_nodes (&builder->draft)[parent].symbol == symbol)
+    return parent;
+  return ember_tree_draft_intern (&builder->draft, parent, symbol);
+}
+
+static Place
+enter (Builder *builder, Place caller, const EmberFunction *function, guint32 symbol)
+{
+  EmberShape shape = builder->shape;
+  gboolean is_foreign = function->owner != EMBER_OWNER_MINE;
+
+  if (function->role == EMBER_ROLE_CUT_MARKER)
+    {
+      if (shape.is_raw)
+        return caller;
+      return shape.frames == EMBER_FRAMES_MINE ? (Place){ .pending_marker = symbol }
+                                               : (Place){ intern_child (builder, 0, symbol) };
+    }
+  if (function->role == EMBER_ROLE_INFERRED && shape.is_raw)
+    return caller;
+  if (function->role == EMBER_ROLE_SAFE_POINT && !shape.is_raw && caller.node != 0)
+    return caller;
+  if (is_foreign && (shape.frames == EMBER_FRAMES_MINE ||
+                     (shape.frames == EMBER_FRAMES_FOLDED && caller.is_in_foreign_code)))
+    return caller;
+
+  if (caller.pending_marker != 0)
+    caller.node = intern_child (builder, 0, caller.pending_marker);
+  return (Place){ intern_child (builder, caller.node, symbol), 0, is_foreign };
+}
+
+/* A stack begins at the frame by which it has met every `from:` term. Returns: (transfer full) */
+static Place *
+place_stacks (Builder *builder, const EmberIndex *index, const EmberSymbolTable *symbols, EmberFilter *filter)
+{
+  guint32 starts = filter != NULL ? filter->terms_that[EMBER_TERM_FROM] : 0;
+  g_autofree guint32 *met = starts != 0 ? g_new0 (guint32, index->stacks->len) : NULL;
+  Place *places = g_new0 (Place, index->stacks->len);
 
   for (guint32 id = 1; id < index->stacks->len; id++)
     {
       const EmberStackNode *stack = ember_index_stack (index, id);
 
-      places[id] = enter (&builder, places[stack->parent], ember_index_function (index, stack->function),
-                          symbols->symbol_of_function[stack->function]);
+      if (met != NULL)
+        met[id] = met[stack->parent] | ember_filter_match (filter, EMBER_TERM_FROM, stack->function);
+      places[id] = places[stack->parent];
+      if ((met == NULL || met[id] == starts) &&
+          ember_filter_match (filter, EMBER_TERM_FOLD, stack->function) == 0)
+        places[id] = enter (builder, places[id], ember_index_function (index, stack->function),
+                            symbols->symbol_of_function[stack->function]);
     }
-  ember_id_map_clear (&builder.node_ids);
+  return places;
+}
 
-  self->symbols = symbols;
-  self->n_nodes = nodes->len;
-  self->parent = g_new0 (guint32, nodes->len);
-  self->symbol = g_new0 (guint32, nodes->len);
-  self->end = g_new0 (guint32, nodes->len);
+EmberCallTree *
+ember_call_tree_new (const EmberIndex *index,
+                     EmberSymbolTable *symbols,
+                     EmberShape shape,
+                     EmberFilter *filter)
+{
+  Builder builder = { shape };
+  g_autofree Place *places = place_stacks (&builder, index, symbols, filter);
+  g_autofree guint32 *numbers = NULL;
+  EmberCallTree *self = ember_tree_draft_finish (&builder.draft, symbols, &numbers);
+
   self->node_of_stack = g_new (guint32, index->stacks->len);
-  numbers = number_in_preorder (self, (const Node *) nodes->data);
   for (guint32 id = 0; id < index->stacks->len; id++)
     self->node_of_stack[id] = numbers[places[id].node];
   return self;
 }
 
-void
-ember_call_tree_free (EmberCallTree *self)
+EmberCallTree *
+ember_call_tree_ref (EmberCallTree *self)
 {
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+tree_clear (gpointer data)
+{
+  EmberCallTree *self = data;
+
+  ember_symbol_table_unref (self->symbols);
   g_free (self->parent);
   g_free (self->symbol);
   g_free (self->end);
   g_free (self->node_of_stack);
-  g_free (self);
+}
+
+void
+ember_call_tree_unref (EmberCallTree *self)
+{
+  g_atomic_rc_box_release_full (self, tree_clear);
 }
 
 GArray *

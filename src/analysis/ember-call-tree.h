@@ -1,12 +1,14 @@
 #pragma once
 
+#include "ember-filter.h"
+#include "ember-id-map.h"
 #include "ember-symbol-table.h"
 
 /* The index's stacks merged by symbol, without weights. Nodes are numbered in preorder from the
  * root, which is 0, so the subtree of a node runs up to its `end`. Immutable. */
 typedef struct
 {
-  const EmberSymbolTable *symbols;
+  EmberSymbolTable *symbols;
   guint32 n_nodes;
   guint32 *parent;
   guint32 *symbol;
@@ -14,10 +16,28 @@ typedef struct
   guint32 *node_of_stack;
 } EmberCallTree;
 
-/* @symbols must be of @shape's grouping, and outlive the result. */
-EmberCallTree *
-ember_call_tree_new (const EmberIndex *index, const EmberSymbolTable *symbols, EmberShape shape);
-void ember_call_tree_free (EmberCallTree *self);
+/* @symbols must be of @shape's grouping. Of @filter, which is nullable, only `fold:` and `from:` count. */
+EmberCallTree *ember_call_tree_new (const EmberIndex *index,
+                                    EmberSymbolTable *symbols,
+                                    EmberShape shape,
+                                    EmberFilter *filter);
+EmberCallTree *ember_call_tree_ref (EmberCallTree *self);
+void ember_call_tree_unref (EmberCallTree *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberCallTree, ember_call_tree_unref)
 
 /* Returns: (transfer full): the symbols from beneath the root down to @node, as guint32. */
 GArray *ember_call_tree_dup_path (const EmberCallTree *self, guint32 node);
+
+/* A tree whose nodes are still numbered in the order that they were met. All zeros is just a root. */
+typedef struct
+{
+  GArray *nodes;
+  EmberIdMap node_ids;
+} EmberTreeDraft;
+
+guint32 ember_tree_draft_intern (EmberTreeDraft *self, guint32 parent, guint32 symbol);
+
+/* Ends the draft, and gives in @numbers (transfer full) the final number of each of its nodes.
+ * Returns: (transfer full): the tree, whose `node_of_stack` is left to the caller. */
+EmberCallTree *ember_tree_draft_finish (EmberTreeDraft *self, EmberSymbolTable *symbols, guint32 **numbers);

@@ -31,10 +31,12 @@ ember_event_type_dup_name (const EmberEventType *type)
 }
 
 static Verdict
-judge (const EmberEventType *type, EmberEventSearch search)
+judge (const EmberEventType *type, EmberEventSearch search, const EmberFilter *filter)
 {
   g_autofree char *name = ember_event_type_dup_name (type);
 
+  if (!ember_filter_keeps_event (filter, (const char *[]){ NULL }, name, 0))
+    return SKIP;
   if (search.name_pattern != NULL && !g_pattern_match_simple (search.name_pattern, name) &&
       !g_pattern_match_simple (search.name_pattern, type->name))
     return SKIP;
@@ -56,7 +58,8 @@ visit_event (const EmberEvent *event, gpointer user_data)
                             event->stack };
   gboolean carry_on;
 
-  if (visit->verdicts[event->type] == SKIP || !ember_query_has_thread (visit->query, event->thread))
+  if (visit->verdicts[event->type] == SKIP ||
+      !ember_query_selects (visit->query, event->thread, event->stack))
     return TRUE;
 
   ember_payload_decode (decoded.type->layout, ember_reader (event->payload, event->payload_size),
@@ -88,7 +91,7 @@ ember_raw_events_each (const EmberTrace *trace,
   Visit visit = { index, query, search.text, verdicts, fields, func, user_data };
 
   for (guint32 id = 1; id < index->event_types->len; id++)
-    verdicts[id] = judge (ember_index_event_type (index, id), search);
+    verdicts[id] = judge (ember_index_event_type (index, id), search, query->filter);
   return ember_index_each_event (index, query->range.from, query->range.to, visit_event, &visit, cancellable,
                                  error);
 }

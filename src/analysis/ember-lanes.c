@@ -1,5 +1,7 @@
 #include "ember-lanes.h"
 
+#include "ember-span-list.h"
+
 /* A thread is idle if it ran or was blocked for less than this part of the trace. */
 #define IDLE_FRACTION 0.002
 
@@ -18,7 +20,9 @@ extend_lane (EmberThreadLane *lane, gint64 start, gint64 end, EmberState state)
   if (last != NULL && last->state == state && last->end == start)
     last->end = end;
   else
-    g_array_append_vals (lane->runs, &(EmberRun){ end, start, lane->running, lane->blocked, state }, 1);
+    g_array_append_vals (lane->runs,
+                         &(EmberRun){ end, start, lane->running, lane->blocked, lane->preempted, state }, 1);
+  lane->preempted += state == EMBER_STATE_PREEMPTED ? end - start : 0;
   lane->running += state == EMBER_STATE_RUNNING ? end - start : 0;
   lane->blocked += is_blocked (state) ? end - start : 0;
 }
@@ -36,6 +40,7 @@ static void
 add_samples (EmberLanes *self, const EmberSeries *samples)
 {
   const EmberCallTree *tree = self->tree;
+  const guint8 *kept = ember_filter_get_stacks (self->filter);
   g_autofree guint *lane_of_thread = g_new0 (guint, self->trace->index->threads->len); /* positions, plus 1 */
   g_autofree guint *depths = g_new0 (guint, tree->n_nodes);
 
@@ -56,6 +61,8 @@ add_samples (EmberLanes *self, const EmberSeries *samples)
           lane_of_thread[sample.thread] = g_array_append_vals (self->threads, &empty, 1)->len;
         }
       lane = &g_array_index (self->threads, EmberThreadLane, lane_of_thread[sample.thread] - 1);
+      if (kept != NULL && !kept[sample.stack])
+        continue;
       g_array_append_val (lane->samples, i);
       lane->depth = MAX (lane->depth, depths[node]);
       extend_lane (lane, sample.time - sample.weight, sample.time, self->trace->states[i]);
@@ -97,7 +104,7 @@ furthest_in (const GArray *row)
 }
 
 static GPtrArray *
-arrange_in_rows (const GArray *spans)
+arrange_in_rows (const EmberLanes *self, const GArray *spans)
 {
   GPtrArray *rows = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
 
@@ -107,6 +114,8 @@ arrange_in_rows (const GArray *spans)
       EmberLaneEntry entry = { span->start, span, span };
       guint row = 0;
 
+      if (!ember_span_is_listed (self->trace, self->filter, span))
+        continue;
       while (row < MIN (rows->len, EMBER_SPAN_ROW_LIMIT - 1) &&
              ember_span_end (furthest_in (rows->pdata[row])) > span->start)
         row++;
@@ -122,10 +131,17 @@ arrange_in_rows (const GArray *spans)
 EmberLanes *
 ember_lanes_new (EmberTrace *trace)
 {
+  return ember_lanes_new_for_query (trace, &EMBER_QUERY_INIT);
+}
+
+EmberLanes *
+ember_lanes_new_for_query (EmberTrace *trace, const EmberQuery *query)
+{
   EmberLanes *self = g_new0 (EmberLanes, 1);
 
   self->trace = ember_trace_ref (trace);
-  self->tree = ember_trace_get_tree (trace, (EmberShape){ 0 });
+  self->filter = ember_filter_ref (query->filter);
+  self->tree = ember_tree_cache_get (trace->trees, query->shape, query->filter);
   self->threads = g_array_new (FALSE, FALSE, sizeof (EmberThreadLane));
   g_array_set_clear_func (self->threads, thread_lane_clear);
   for (guint owner = 0; owner < EMBER_N_OWNERS; owner++)
@@ -137,7 +153,7 @@ ember_lanes_new (EmberTrace *trace)
   for (guint owner = 0; owner < EMBER_N_OWNERS; owner++)
     ember_density_seal (self->activity[owner]);
   for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
-    self->span_rows[kind] = arrange_in_rows (trace->spans[kind]);
+    self->span_rows[kind] = arrange_in_rows (self, trace->spans[kind]);
   return self;
 }
 
@@ -149,6 +165,8 @@ ember_lanes_free (EmberLanes *self)
   for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
     g_ptr_array_unref (self->span_rows[kind]);
   g_array_unref (self->threads);
+  ember_call_tree_unref (self->tree);
+  ember_filter_unref (self->filter);
   ember_trace_unref (self->trace);
   g_free (self);
 }
@@ -170,6 +188,18 @@ ember_thread_lane_look_up (const EmberThreadLane *lane, gint64 time, gint64 *run
   *running = run->running_before + (run->state == EMBER_STATE_RUNNING ? elapsed : 0);
   *blocked = run->blocked_before + (is_blocked (run->state) ? elapsed : 0);
   return time >= run->start ? run : NULL;
+}
+
+gint64
+ember_thread_lane_sum_preempted (const EmberThreadLane *lane, gint64 time)
+{
+  gsize position = ember_find_time (lane->runs->data, lane->runs->len, sizeof (EmberRun), time);
+  const EmberRun *run;
+
+  if (position == lane->runs->len)
+    return lane->preempted;
+  run = &g_array_index (lane->runs, EmberRun, position);
+  return run->preempted_before + (run->state == EMBER_STATE_PREEMPTED ? MAX (0, time - run->start) : 0);
 }
 
 guint32

@@ -92,7 +92,8 @@ find_occurrences (EmberMethodReport *self, const guint8 *stacks)
   const EmberSeries *series = self->profile->series;
 
   for (gsize i = 0; i < series->length; i++)
-    if (stacks[series->stack[i]] && ember_query_has_thread (&self->profile->query, series->thread[i]))
+    if (stacks[series->stack[i]] &&
+        ember_query_selects (&self->profile->query, series->thread[i], series->stack[i]))
       ember_density_add (self->occurrences,
                          series->time[i] - (series->unit == EMBER_UNIT_TIME ? series->weight[i] : 0),
                          series->time[i], (double) series->weight[i]);

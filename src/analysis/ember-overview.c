@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-context.h"
+#include "ember-fields.h"
 #include "ember-format.h"
 #include "ember-vocabulary.h"
 
@@ -43,6 +45,18 @@ describe_system (const EmberFacts *facts)
   return g_strconcat (system, system[0] != '\0' ? ", " : "", processors, NULL);
 }
 
+static void
+add_context (GArray *lines, const char *context)
+{
+  static const char *const among_facts[] = { EMBER_CONTEXT_PROCESS, EMBER_CONTEXT_COMMAND,
+                                             EMBER_CONTEXT_RUNTIME, NULL };
+  g_auto (EmberFieldIter) field = ember_fields_iterate (context);
+
+  while (ember_field_iter_next (&field))
+    if (!g_strv_contains (among_facts, field.key))
+      add_fact (lines, g_intern_string (ember_context_get_label (field.key)), g_strdup (field.value));
+}
+
 GArray *
 ember_overview_of_process (const EmberTrace *trace)
 {
@@ -58,6 +72,7 @@ ember_overview_of_process (const EmberTrace *trace)
   add_fact (lines, _ ("System"), describe_system (facts));
   add_fact (lines, _ ("Recorded"), started != NULL ? g_date_time_format (started, "%F %T UTC") : NULL);
   add_fact (lines, _ ("Duration"), ember_format_duration (facts->end));
+  add_context (lines, facts->context);
   return lines;
 }
 

@@ -18,6 +18,7 @@ typedef struct
   EmberRange range;
   const guint8 *threads;
   const guint8 *stacks;
+  const guint8 *kept_stacks;
   guint32 object_type;
   const guint32 *keys;
   EmberCost *costs;
@@ -30,6 +31,7 @@ is_selected (const Tally *tally, gsize i)
 
   return (tally->threads == NULL || tally->threads[series->thread[i]]) &
          (tally->stacks == NULL || tally->stacks[series->stack[i]]) &
+         (tally->kept_stacks == NULL || tally->kept_stacks[series->stack[i]]) &
          (tally->object_type == 0 || series->object_type[i] == tally->object_type);
 }
 
@@ -63,7 +65,7 @@ add_in_batches (Tally tally, gsize first, gsize end)
 static void
 add_whole_samples (Tally tally, gsize first, gsize end)
 {
-  if (tally.stacks == NULL && tally.object_type == 0)
+  if (tally.stacks == NULL && tally.kept_stacks == NULL && tally.object_type == 0)
     first = add_in_batches (tally, first, end);
   for (gsize i = first; i < end; i++)
     {
@@ -101,6 +103,7 @@ ember_tally (const EmberSeries *series,
                   query->range,
                   ember_query_get_thread_mask (query),
                   stacks,
+                  ember_filter_get_stacks (query->filter),
                   series->has_object_types ? query->object_type : 0,
                   keys,
                   costs };
@@ -137,7 +140,7 @@ weigh (EmberTrace *trace, const EmberQuery *query, GBytes *cost_by_stack)
 {
   EmberProfile *self = g_atomic_rc_box_new0 (EmberProfile);
   const EmberCost *costs = g_bytes_get_data (cost_by_stack, NULL);
-  const EmberCallTree *tree = ember_trace_get_tree (trace, query->shape);
+  EmberCallTree *tree = ember_tree_cache_get (trace->trees, query->shape, query->filter);
 
   self->trace = ember_trace_ref (trace);
   self->query = ember_query_copy (query);
@@ -205,12 +208,18 @@ ember_profile_new (EmberTrace *trace, const EmberQuery *query)
 {
   const EmberSeries *series = ember_trace_find_metric (trace, ember_trace_get_metric_name (trace, query));
   guint n_stacks = trace->index->stacks->len;
+  const guint8 *kept = ember_filter_get_stacks (query->filter);
   EmberCost *costs = costs_new (n_stacks);
+  EmberQuery unfiltered = *query;
 
+  /* There are fewer stacks than samples, so the filter comes after the sums. */
+  unfiltered.filter = NULL;
   if (series != NULL && holds_most_samples (series, query->range))
-    tally_long_range (trace, series, query, costs);
+    tally_long_range (trace, series, &unfiltered, costs);
   else if (series != NULL)
-    ember_tally (series, query, NULL, series->stack, costs);
+    ember_tally (series, &unfiltered, NULL, series->stack, costs);
+  for (guint32 stack = 0; kept != NULL && stack < n_stacks; stack++)
+    costs[stack] = kept[stack] ? costs[stack] : (EmberCost){ 0 };
   return weigh (trace, query,
                 g_bytes_new_with_free_func (costs, n_stacks * sizeof (EmberCost), g_aligned_free, costs));
 }
@@ -238,6 +247,7 @@ profile_clear (gpointer data)
   g_aligned_free (self->self);
   g_aligned_free (self->total);
   g_bytes_unref (self->cost_by_stack);
+  ember_call_tree_unref (self->tree);
   ember_query_clear (&self->query);
   ember_trace_unref (self->trace);
 }

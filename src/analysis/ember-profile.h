@@ -29,7 +29,7 @@ typedef struct
   EmberQuery query;          /* with its metric filled in */
   const EmberSeries *series; /* NULL if the metric was not recorded */
   EmberUnit unit;
-  const EmberCallTree *tree;
+  EmberCallTree *tree;
 
   /* By node. The root's total is that of the selection; its own cost is that of the samples that
    * have no frame in the tree. */

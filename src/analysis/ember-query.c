@@ -2,11 +2,21 @@
 
 #include <string.h>
 
+#include "ember-filter.h"
+
+gboolean
+ember_shape_equal (EmberShape a, EmberShape b)
+{
+  return a.grouping == b.grouping && a.frames == b.frames && !a.is_raw == !b.is_raw &&
+         !a.collapses_recursion == !b.collapses_recursion;
+}
+
 EmberQuery
 ember_query_copy (const EmberQuery *self)
 {
   if (self->threads != NULL)
     g_bytes_ref (self->threads);
+  ember_filter_ref (self->filter);
   return *self;
 }
 
@@ -14,6 +24,7 @@ void
 ember_query_clear (EmberQuery *self)
 {
   g_clear_pointer (&self->threads, g_bytes_unref);
+  g_clear_pointer (&self->filter, ember_filter_unref);
 }
 
 gboolean
@@ -24,8 +35,7 @@ ember_query_equal (const EmberQuery *a, const EmberQuery *b)
 
   return same_threads && g_strcmp0 (a->metric, b->metric) == 0 && a->range.from == b->range.from &&
          a->range.to == b->range.to && a->object_type == b->object_type &&
-         a->shape.grouping == b->shape.grouping && a->shape.frames == b->shape.frames &&
-         a->shape.is_raw == b->shape.is_raw;
+         ember_shape_equal (a->shape, b->shape) && ember_filter_equal (a->filter, b->filter);
 }
 
 void
@@ -50,4 +60,10 @@ gboolean
 ember_query_has_thread (const EmberQuery *self, guint32 thread)
 {
   return self->threads == NULL || ember_query_get_thread_mask (self)[thread];
+}
+
+gboolean
+ember_query_selects (const EmberQuery *self, guint32 thread, guint32 stack)
+{
+  return ember_query_has_thread (self, thread) && ember_filter_keeps_stack (self->filter, stack);
 }

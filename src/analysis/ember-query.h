@@ -25,8 +25,11 @@ typedef struct
 {
   EmberGrouping grouping;
   EmberFrames frames;
-  gboolean is_raw; /* as recorded: safe points stay, and cut stacks get no marker */
+  gboolean is_raw;              /* as recorded: safe points stay, and cut stacks get no marker */
+  gboolean collapses_recursion; /* a method that calls itself is one frame */
 } EmberShape;
+
+gboolean ember_shape_equal (EmberShape a, EmberShape b);
 
 #define EMBER_OPEN_START (-EMBER_TIME_LIMIT * 2)
 #define EMBER_OPEN_END (EMBER_TIME_LIMIT * 2)
@@ -59,6 +62,8 @@ ember_range_overlap (EmberRange range, gint64 start, gint64 end)
   return MAX (0, MIN (end, range.to) - MAX (start, range.from));
 }
 
+typedef struct _EmberFilter EmberFilter;
+
 /* All that decides the numbers. The window, the command line and pictures each hold one of these. */
 typedef struct
 {
@@ -67,6 +72,7 @@ typedef struct
   GBytes *threads;     /* a byte for each thread id, 1 if it is chosen; NULL for all */
   guint32 object_type; /* 0 for all */
   EmberShape shape;
+  EmberFilter *filter; /* nullable */
 } EmberQuery;
 
 #define EMBER_QUERY_INIT ((EmberQuery){ .range = EMBER_WHOLE_RANGE })
@@ -83,3 +89,6 @@ void ember_query_choose_thread (EmberQuery *self, guint n_threads, guint32 threa
 /* Returns: (transfer none) (nullable): the bytes of `threads`. */
 const guint8 *ember_query_get_thread_mask (const EmberQuery *self);
 gboolean ember_query_has_thread (const EmberQuery *self, guint32 thread);
+
+/* Returns: whether what happened on @thread at @stack counts, if it lies in the range. */
+gboolean ember_query_selects (const EmberQuery *self, guint32 thread, guint32 stack);

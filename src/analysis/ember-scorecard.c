@@ -8,8 +8,9 @@ ember_trace_sum_by_thread (const EmberTrace *trace, const EmberQuery *query, con
       g_array_set_size (g_array_new (FALSE, TRUE, sizeof (EmberCost)), trace->index->threads->len);
 
   if (series != NULL)
-    ember_tally (series, &(EmberQuery){ .range = query->range, .threads = query->threads }, NULL,
-                 series->thread, (EmberCost *) costs->data);
+    ember_tally (series,
+                 &(EmberQuery){ .range = query->range, .threads = query->threads, .filter = query->filter },
+                 NULL, series->thread, (EmberCost *) costs->data);
   return costs;
 }
 
@@ -35,14 +36,17 @@ ember_profile_sum_waiting (const EmberProfile *profile)
 gint64
 ember_trace_count_samples (const EmberTrace *trace, const EmberQuery *query, EmberSampleFlags flags)
 {
-  const EmberSeries *series = trace->thread_samples;
+  /* Where the kernel sampled, thread time is made of intervals and not of samples. */
+  const EmberSeries *cpu = ember_trace_find_metric (trace, "cpu");
+  const EmberSeries *series = cpu != NULL ? cpu : trace->thread_samples;
   gint64 count = 0;
 
   if (series == NULL)
     return 0;
   for (gsize i = ember_series_find (series, query->range.from);
        i < series->length && series->time[i] < query->range.to; i++)
-    count += (series->flags[i] & flags) == flags && ember_query_has_thread (query, series->thread[i]);
+    count += (series->flags[i] & flags) == flags &&
+             ember_query_selects (query, series->thread[i], series->stack[i]);
   return count;
 }
 

@@ -3,7 +3,7 @@
 #include "ember-hot-spots.h"
 #include "ember-span-list.h"
 
-/* The figures of a range and a choice of threads, whatever the metric. They are 0 where
+/* The figures of a range, a choice of threads and a filter, whatever the metric. They are 0 where
  * ember_trace_has_recorded() says that they are not known. */
 typedef struct
 {
@@ -27,7 +27,7 @@ typedef struct
 /* These block; call from any thread. */
 EmberScorecard ember_scorecard_compute (const EmberTrace *trace, const EmberQuery *query);
 
-/* Returns: the total of @metric over the range and threads of @query. */
+/* Returns: the total of @metric over the range, threads and filter of @query. */
 EmberCost ember_trace_sum (const EmberTrace *trace, const EmberQuery *query, const char *metric);
 
 /* Returns: (transfer full): the same, as an EmberCost for each thread id. */

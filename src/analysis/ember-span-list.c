@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "ember-id-map.h"
+#include "ember-vocabulary.h"
 
 #define COLLECTIONS                                                         \
   (EMBER_KIND (EMBER_SPAN_GC_PAUSE) | EMBER_KIND (EMBER_SPAN_GC_BLOCKING) | \
    EMBER_KIND (EMBER_SPAN_GC_BACKGROUND))
+#define WITHOUT_CALLER (COLLECTIONS | EMBER_KIND (EMBER_SPAN_REQUEST) | EMBER_KIND (EMBER_SPAN_POOL))
 #define PARTS_OF_REQUESTS                                                                           \
   (EMBER_KIND (EMBER_SPAN_GC_PAUSE) | EMBER_KIND (EMBER_SPAN_LOCK) | EMBER_KIND (EMBER_SPAN_WAIT) | \
    EMBER_KIND (EMBER_SPAN_HTTP) | EMBER_KIND (EMBER_SPAN_CONNECT) | EMBER_KIND (EMBER_SPAN_QUERY) | \
@@ -32,6 +34,23 @@ compare_longest_first (gconstpointer a, gconstpointer b)
                           (*(const EmberSpan *const *) a)->duration);
 }
 
+static gboolean
+passes_frame_terms (EmberFilter *filter, const EmberSpan *span)
+{
+  return (EMBER_KIND (span->kind) & WITHOUT_CALLER) || ember_filter_keeps_stack (filter, span->stack);
+}
+
+gboolean
+ember_span_is_listed (const EmberTrace *trace, EmberFilter *filter, const EmberSpan *span)
+{
+  const EmberSpanKindInfo *kind = &ember_span_kinds[span->kind];
+
+  return filter == NULL ||
+         (passes_frame_terms (filter, span) &&
+          ember_filter_keeps_event (filter, (const char *[]){ kind->id, kind->family, NULL },
+                                    ember_trace_get_string (trace, span->name), span->duration));
+}
+
 static void
 select_kind (const GArray *spans, const EmberQuery *query, EmberSpanReach reach, GPtrArray *selected)
 {
@@ -45,7 +64,8 @@ select_kind (const GArray *spans, const EmberQuery *query, EmberSpanReach reach,
       EmberSpan *span = &g_array_index (spans, EmberSpan, i);
 
       if ((span->start >= query->range.from || ember_span_end (span) > query->range.from) &&
-          ((EMBER_KIND (span->kind) & COLLECTIONS) || ember_query_has_thread (query, span->thread)))
+          ((EMBER_KIND (span->kind) & COLLECTIONS) || ember_query_has_thread (query, span->thread)) &&
+          passes_frame_terms (query->filter, span))
         g_ptr_array_add (selected, span);
     }
 }
@@ -64,6 +84,22 @@ ember_spans_select (const EmberTrace *trace,
   if (kinds & (kinds - 1))
     g_ptr_array_sort (selected, compare_starts);
   return selected;
+}
+
+GPtrArray *
+ember_spans_list (const EmberTrace *trace,
+                  const EmberQuery *query,
+                  EmberSpanKinds kinds,
+                  EmberSpanReach reach)
+{
+  GPtrArray *spans = ember_spans_select (trace, query, kinds, reach);
+  guint n_kept = 0;
+
+  for (guint i = 0; i < spans->len; i++)
+    if (ember_span_is_listed (trace, query->filter, spans->pdata[i]))
+      spans->pdata[n_kept++] = spans->pdata[i];
+  g_ptr_array_set_size (spans, (int) n_kept);
+  return spans;
 }
 
 void

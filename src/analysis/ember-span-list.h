@@ -51,12 +51,20 @@ typedef struct
 
 /* All of these block. Their lists are (transfer container), and point into the trace. */
 
-/* Collections stop all threads, so a choice of threads leaves them in.
+/* Collections stop all threads, so a choice of threads leaves them in. No method of the user's
+ * starts a collection or a request, so terms about frames leave those in.
  * Returns: the spans that @query selects, in time order. */
 GPtrArray *ember_spans_select (const EmberTrace *trace,
                                const EmberQuery *query,
                                EmberSpanKinds kinds,
                                EmberSpanReach reach);
+
+/* The same, less those that `event:` and `dur:` hide. This is for rows and tracks, not for figures. */
+GPtrArray *ember_spans_list (const EmberTrace *trace,
+                             const EmberQuery *query,
+                             EmberSpanKinds kinds,
+                             EmberSpanReach reach);
+gboolean ember_span_is_listed (const EmberTrace *trace, EmberFilter *filter, const EmberSpan *span);
 
 /* Keeps the spans that have @text in their name or fields, without regard to ASCII case. */
 void ember_spans_keep_matching (const EmberTrace *trace, GPtrArray *spans, const char *text);

@@ -60,12 +60,13 @@ describe (EmberSymbolTable *self, const EmberFunction *function, EmberGrouping g
 EmberSymbolTable *
 ember_symbol_table_new (const EmberIndex *index, EmberGrouping grouping)
 {
-  EmberSymbolTable *self = g_new0 (EmberSymbolTable, 1);
+  EmberSymbolTable *self = g_atomic_rc_box_new0 (EmberSymbolTable);
   g_autoptr (GHashTable) ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   self->texts = g_string_chunk_new (1 << 12);
   self->symbols = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (EmberSymbol)),
                                        ember_index_function (index, 0), 1);
+  self->n_functions = index->functions->len;
   self->symbol_of_function = g_new0 (guint32, index->functions->len);
 
   for (guint32 i = 1; i < index->functions->len; i++)
@@ -74,27 +75,48 @@ ember_symbol_table_new (const EmberIndex *index, EmberGrouping grouping)
       g_autofree char *name = name_of (function, grouping);
       char *key = grouping == EMBER_BY_MODULE ? g_utf8_casefold (name, -1) : g_strdup (name);
       guint32 id = GPOINTER_TO_UINT (g_hash_table_lookup (ids, key));
+      EmberSymbol symbol =
+          id == 0 ? describe (self, function, grouping, name) : *ember_symbol_table_get (self, id);
 
-      if (id == 0)
-        {
-          EmberSymbol symbol = describe (self, function, grouping, name);
-
-          id = self->symbols->len;
-          g_array_append_val (self->symbols, symbol);
-        }
+      id = id == 0 ? i : id;
+      g_array_append_val (self->symbols, symbol);
       g_hash_table_insert (ids, key, GUINT_TO_POINTER (id));
       self->symbol_of_function[i] = id;
     }
   return self;
 }
 
-void
-ember_symbol_table_free (EmberSymbolTable *self)
+EmberSymbolTable *
+ember_symbol_table_copy (const EmberSymbolTable *self)
 {
+  EmberSymbolTable *copy = g_atomic_rc_box_new0 (EmberSymbolTable);
+
+  copy->symbols = g_array_copy (self->symbols);
+  copy->n_functions = self->n_functions;
+  copy->symbol_of_function = g_memdup2 (self->symbol_of_function, self->n_functions * sizeof (guint32));
+  return copy;
+}
+
+EmberSymbolTable *
+ember_symbol_table_ref (EmberSymbolTable *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+table_clear (gpointer data)
+{
+  EmberSymbolTable *self = data;
+
   g_array_unref (self->symbols);
   g_free (self->symbol_of_function);
-  g_string_chunk_free (self->texts);
-  g_free (self);
+  g_clear_pointer (&self->texts, g_string_chunk_free);
+}
+
+void
+ember_symbol_table_unref (EmberSymbolTable *self)
+{
+  g_atomic_rc_box_release_full (self, table_clear);
 }
 
 guint8 *

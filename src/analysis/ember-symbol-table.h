@@ -4,13 +4,17 @@
 #include "ember-query.h"
 
 /* What a frame or a row stands for: a method, or all methods of a type, namespace or module.
- * It is described as a function is. Symbol 0 is the root of every tree. */
+ * It is described as a function is. Symbol 0 is the root of every tree.
+ *
+ * A symbol's id is that of its first function, so `symbol_of_function` also takes a symbol of one
+ * grouping to its place in another. */
 typedef EmberFunction EmberSymbol;
 
 typedef struct
 {
   GArray *symbols; /* of EmberSymbol */
   guint32 *symbol_of_function;
+  guint32 n_functions;
 
   /*< private >*/
   GStringChunk *texts;
@@ -18,7 +22,12 @@ typedef struct
 
 /* @index must outlive the result. */
 EmberSymbolTable *ember_symbol_table_new (const EmberIndex *index, EmberGrouping grouping);
-void ember_symbol_table_free (EmberSymbolTable *self);
+/* The copy borrows its texts from @self. */
+EmberSymbolTable *ember_symbol_table_copy (const EmberSymbolTable *self);
+EmberSymbolTable *ember_symbol_table_ref (EmberSymbolTable *self);
+void ember_symbol_table_unref (EmberSymbolTable *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberSymbolTable, ember_symbol_table_unref)
 
 static inline const EmberSymbol *
 ember_symbol_table_get (const EmberSymbolTable *self, guint32 id)

@@ -144,7 +144,9 @@ ember_trace_new (EmberIndex *index)
   EmberTrace *self = g_atomic_rc_box_new0 (EmberTrace);
   g_autoptr (EmberStackStates) stack_states = ember_stack_states_new (index);
 
-  g_mutex_init (&self->cache_lock);
+  guint position;
+
+  self->trees = ember_tree_cache_new (index);
   g_mutex_init (&self->whole_lock);
   self->index = index;
   self->metrics = g_ptr_array_new ();
@@ -154,14 +156,19 @@ ember_trace_new (EmberIndex *index)
     self->spans[kind] = g_array_ref (index->spans[kind]);
   drop_idle_waits (self, stack_states);
 
-  self->thread_samples = ember_series_find_by_name (index->series, "wall");
+  if (!index->facts.is_untimed)
+    self->thread_samples = ember_series_find_by_name (index->series, "wall");
   if (self->thread_samples != NULL)
     {
       self->states = ember_stack_states_classify (stack_states, self->thread_samples);
-      add_active_time (self);
-      infer_file_spans (self);
+      if (!index->facts.is_foreign)
+        add_active_time (self);
+      if (!(index->facts.recorded_spans & 1 << EMBER_SPAN_FILE))
+        infer_file_spans (self);
     }
   g_ptr_array_extend (self->metrics, index->series, NULL, NULL);
+  if (g_ptr_array_find (self->metrics, ember_series_find_by_name (index->series, "cpu"), &position))
+    g_ptr_array_insert (self->metrics, 0, g_ptr_array_steal_index (self->metrics, position));
   add_span_metric (self, "lock", EMBER_SPAN_LOCK);
   add_span_metric (self, "wait", EMBER_SPAN_WAIT);
   return self;
@@ -178,12 +185,7 @@ trace_clear (gpointer data)
 {
   EmberTrace *self = data;
 
-  for (guint grouping = 0; grouping < EMBER_N_GROUPINGS; grouping++)
-    {
-      for (guint i = 0; i < EMBER_N_FRAME_CHOICES * 2; i++)
-        g_clear_pointer (&self->trees[grouping][i / 2][i % 2], ember_call_tree_free);
-      g_clear_pointer (&self->symbol_tables[grouping], ember_symbol_table_free);
-    }
+  ember_tree_cache_free (self->trees);
   for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
     g_array_unref (self->spans[kind]);
   g_ptr_array_unref (self->metrics);
@@ -193,7 +195,7 @@ trace_clear (gpointer data)
   g_aligned_free (self->whole_costs);
   ember_query_clear (&self->whole_query);
   g_mutex_clear (&self->whole_lock);
-  g_mutex_clear (&self->cache_lock);
+
   ember_index_free (self->index);
 }
 
@@ -221,15 +223,10 @@ ember_trace_get_metric_name (const EmberTrace *self, const EmberQuery *query)
 const EmberCallTree *
 ember_trace_get_tree (EmberTrace *self, EmberShape shape)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->cache_lock);
-  EmberSymbolTable **symbols = &self->symbol_tables[shape.grouping];
-  EmberCallTree **tree = &self->trees[shape.grouping][shape.frames][shape.is_raw != FALSE];
+  g_autoptr (EmberCallTree) tree = ember_tree_cache_get (self->trees, shape, NULL);
 
-  if (*symbols == NULL)
-    *symbols = ember_symbol_table_new (self->index, shape.grouping);
-  if (*tree == NULL)
-    *tree = ember_call_tree_new (self->index, *symbols, shape);
-  return *tree;
+  /* The cache keeps it for good. */
+  return tree;
 }
 
 const char *
@@ -249,7 +246,7 @@ ember_trace_has_recorded (const EmberTrace *self, EmberSpanKind kind)
   gint64 evidence = (1 << kind) & collections ? collections : 1 << kind;
 
   return (self->index->facts.recorded_spans & evidence) != 0 ||
-         (kind == EMBER_SPAN_FILE && self->thread_samples != NULL);
+         (kind == EMBER_SPAN_FILE && self->thread_samples != NULL && !self->index->facts.is_foreign);
 }
 
 guint
@@ -275,6 +272,8 @@ ember_trace_dup_thread_label (const EmberTrace *self, guint32 thread)
 {
   const EmberThread *known = ember_index_thread (self->index, thread);
 
+  if (known->system_id == 0 && known->name[0] != '\0')
+    return g_strdup (known->name);
   return g_strdup_printf ("%s %" G_GINT64_FORMAT, known->name[0] != '\0' ? known->name : _ ("Thread"),
                           known->system_id);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ember-call-tree.h"
 #include "ember-states.h"
+#include "ember-tree-cache.h"
 
 /* An index, and what follows from it whatever the query. Immutable, so threads may share it. */
 typedef struct
@@ -15,9 +15,7 @@ typedef struct
   /*< private >*/
   GPtrArray *derived_metrics;
   GPtrArray *derived_strings;
-  GMutex cache_lock;
-  EmberSymbolTable *symbol_tables[EMBER_N_GROUPINGS];
-  EmberCallTree *trees[EMBER_N_GROUPINGS][EMBER_N_FRAME_CHOICES][2];
+  EmberTreeCache *trees;
   GMutex whole_lock;
   EmberQuery whole_query;
   gpointer whole_costs; /* an EmberCost for each stack, over all the time of that query */
@@ -36,7 +34,8 @@ const EmberSeries *ember_trace_find_metric (const EmberTrace *self, const char *
 /* Returns: an interned string: the metric that @query names, or else the default. */
 const char *ember_trace_get_metric_name (const EmberTrace *self, const EmberQuery *query);
 
-/* The first call for a shape builds it, and blocks meanwhile. Returns: (transfer none) */
+/* The first call for a shape builds it, and blocks meanwhile. No filter applies to it.
+ * Returns: (transfer none) */
 const EmberCallTree *ember_trace_get_tree (EmberTrace *self, EmberShape shape);
 
 /* Returns: the text of a span's name, group or fields. */

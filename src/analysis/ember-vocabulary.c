@@ -18,6 +18,9 @@ static const EmberMetricInfo metrics[] = {
     N_ ("An estimate: thread samples, less those in a known wait."), DEFAULT_ADVICE },
   { "wall", EMBER_UNIT_TIME, N_ ("All thread time"),
     N_ ("Every thread sample, whether the thread was running or blocked."), DEFAULT_ADVICE },
+  { "off-cpu", EMBER_UNIT_TIME, N_ ("Off-CPU time"),
+    N_ ("Time that threads were blocked or preempted, as the kernel measured it. The stacks are sampled."),
+    N_ ("Record with “emberline-cli record --sampler perf”, or “perf record --switch-events”.") },
   { "alloc", EMBER_UNIT_BYTES, N_ ("Allocated bytes"),
     N_ ("An estimate: the runtime reports one allocation in about every 100 kB."),
     N_ ("Record with “--profile dotnet-sampled-thread-time,gc-verbose”.") },
@@ -47,7 +50,9 @@ const EmberSpanKindInfo ember_span_kinds[EMBER_N_SPAN_KINDS] = {
                                "System.Net.Sockets”.") },
   [EMBER_SPAN_QUERY] = { "query", "query", N_ ("Database commands"),
                          N_ ("Record with “--profile dotnet-sampled-thread-time,database”.") },
-  [EMBER_SPAN_FILE] = { "file", "io", N_ ("File IO (inferred)"), DEFAULT_ADVICE },
+  [EMBER_SPAN_FILE] = { "file", "io", N_ ("File IO (sampled)"), DEFAULT_ADVICE },
+  [EMBER_SPAN_SOCKET] = { "socket", "io", N_ ("Socket IO (sampled)"),
+                          N_ ("Record with Emberline, into an .ember file.") },
   [EMBER_SPAN_EXCEPTION] = { "exception", "exception", N_ ("Exceptions"), DEFAULT_ADVICE },
   [EMBER_SPAN_POOL] = { "pool", "pool", N_ ("Pool adjustments"), DEFAULT_ADVICE },
   [EMBER_SPAN_JIT] = { "jit", "jit", N_ ("JIT"),
@@ -65,7 +70,10 @@ ember_metric_describe (const char *name)
     if (g_str_equal (metrics[i].name, name))
       return (EmberMetricInfo){ metrics[i].name, metrics[i].unit, _ (metrics[i].label),
                                 _ (metrics[i].description), _ (metrics[i].advice) };
-  return (EmberMetricInfo){ name, EMBER_UNIT_COUNT, name, "" };
+  if (g_str_equal (name, "samples"))
+    return (EmberMetricInfo){ name, EMBER_UNIT_COUNT, _ ("Samples"),
+                              _ ("The file’s own counts. It does not say what one stands for.") };
+  return (EmberMetricInfo){ name, EMBER_UNIT_COUNT, name, _ ("A metric that the file defines.") };
 }
 
 /* A trace does not say which events were switched on, so silence can mean either. */
@@ -106,6 +114,8 @@ ember_span_get_caveat (const EmberSpan *span)
     return _ ("It failed.");
   if (span->flags & EMBER_SPAN_UNFINISHED)
     return _ ("Its end is not in the trace, so it took at least this long.");
+  if ((span->flags & EMBER_SPAN_SAMPLED) && !(span->flags & EMBER_SPAN_INFERRED))
+    return _ ("The kernel timed it. What it waited on, and its stack, were sampled from /proc.");
   if (span->flags & EMBER_SPAN_INFERRED)
     return _ ("Inferred from samples: its times are approximate, and it may be several calls.");
   if (span->flags & EMBER_SPAN_GUESSED)
@@ -156,6 +166,7 @@ ember_state_get_label (EmberState state)
     N_ ("Blocked on file IO"),
     N_ ("Blocked on the network"),
     N_ ("Waiting"),
+    N_ ("Preempted"),
   };
 
   return _ (labels[state]);
@@ -202,6 +213,7 @@ char *
 ember_query_dup_description (const EmberTrace *trace, const EmberQuery *query)
 {
   GString *text = g_string_new (ember_metric_describe (ember_trace_get_metric_name (trace, query)).label);
+  g_autofree char *filter = ember_filter_dup_text (query->filter, FALSE);
 
   if (!ember_range_is_whole (query->range))
     {
@@ -217,6 +229,10 @@ ember_query_dup_description (const EmberTrace *trace, const EmberQuery *query)
     }
   if (query->object_type != 0)
     g_string_append_printf (text, " · %s", ember_index_object_type (trace->index, query->object_type)->label);
+  if (filter[0] != '\0')
+    g_string_append_printf (text, " · %s", filter);
+  if (query->shape.collapses_recursion)
+    g_string_append_printf (text, " · %s", _ ("recursion collapsed"));
   if (query->shape.frames != EMBER_FRAMES_ALL)
     g_string_append_printf (text, " · %s", _ ("my code"));
   return g_string_free (text, FALSE);

@@ -82,6 +82,64 @@ add_timing_flaws (GArray *warnings, const gint64 *flaws)
 }
 
 static void
+add_repairs (GArray *warnings, const gint64 *flaws)
+{
+  g_autofree char *n_skipped = ember_format_count (flaws[EMBER_FLAW_SKIPPED_RECORDS]);
+  g_autofree char *n_repaired = ember_format_count (flaws[EMBER_FLAW_REPAIRED_EVENTS]);
+  g_autofree char *n_rounded = ember_format_count (flaws[EMBER_FLAW_ROUNDED_WEIGHTS]);
+
+  if (flaws[EMBER_FLAW_SKIPPED_RECORDS])
+    add (warnings, "skipped-records", _ ("Totals may be too low."),
+         ngettext ("%s line or record could not be read, and was left out.",
+                   "%s lines or records could not be read, and were left out.",
+                   flaws[EMBER_FLAW_SKIPPED_RECORDS]),
+         n_skipped);
+  if (flaws[EMBER_FLAW_REPAIRED_EVENTS])
+    add (warnings, "repaired-events",
+         _ ("Calls left open were closed, stray ends were dropped, and time was kept from stepping back."),
+         ngettext ("%s event was out of order or unbalanced, and was repaired.",
+                   "%s events were out of order or unbalanced, and were repaired.",
+                   flaws[EMBER_FLAW_REPAIRED_EVENTS]),
+         n_repaired);
+  if (flaws[EMBER_FLAW_ROUNDED_WEIGHTS])
+    add (warnings, "rounded-weights", _ ("Write them in a smaller unit to keep their precision."),
+         ngettext ("%s weight had a fraction, and was rounded to a whole number.",
+                   "%s weights had fractions, and were rounded to whole numbers.",
+                   flaws[EMBER_FLAW_ROUNDED_WEIGHTS]),
+         n_rounded);
+}
+
+static void
+add_kernel_flaws (GArray *warnings, const EmberTrace *trace)
+{
+  const gint64 *flaws = trace->index->facts.flaws;
+  const EmberSeries *cpu = ember_trace_find_metric (trace, "cpu");
+  gint64 in_kernel = flaws[EMBER_FLAW_UNSAMPLED_KERNEL];
+  double share = 100 * (double) in_kernel / (double) MAX (in_kernel + (cpu != NULL ? cpu->sum : 0), 1);
+  g_autofree char *unsampled = ember_format_duration (in_kernel);
+  g_autofree char *throttled = ember_format_duration (flaws[EMBER_FLAW_OVER_QUOTA]);
+
+  if (share >= 1)
+    add (
+        warnings, "kernel-not-sampled",
+        _ ("All thread time shows when. Sampling the kernel takes CAP_PERFMON, or kernel.perf_event_paranoid "
+           "at 1 or less."),
+        _ ("%s, or %.0f%% of the time on a processor, was in the kernel and not sampled. CPU time leaves it "
+           "out."),
+        unsampled, share);
+  if (flaws[EMBER_FLAW_OVER_QUOTA])
+    add (warnings, "cgroup-throttled", _ ("Raise the CPU limit of its container or service."),
+         _ ("The process’s cgroup used up its CPU quota, and was throttled for %s."), throttled);
+  if (flaws[EMBER_FLAW_SAMPLING_REFUSED])
+    add (warnings, "sampling-refused",
+         _ ("An administrator can allow it by setting kernel.perf_event_paranoid to 2, or in a container by "
+            "permitting perf_event_open."),
+         _ ("The kernel refused CPU sampling, so this was recorded with the runtime’s sampler, which stops "
+            "only "
+            "at safe points and sees no native code."));
+}
+
+static void
 add_cut_stacks (GArray *warnings, const EmberTrace *trace)
 {
   const EmberIndex *index = trace->index;
@@ -119,10 +177,12 @@ ember_trace_list_warnings (const EmberTrace *trace)
   for (guint i = 0; i < warnings->len; i++)
     g_array_index (warnings, EmberWarning, i).is_data_loss = TRUE;
 
-  if (trace->thread_samples == NULL)
+  add_repairs (warnings, trace->index->facts.flaws);
+  if (trace->thread_samples == NULL && !trace->index->facts.is_untimed)
     add (warnings, "no-samples", ember_metric_describe ("wall").advice,
          _ ("The trace has no thread samples, so it cannot show where time went."));
   add_timing_flaws (warnings, trace->index->facts.flaws);
+  add_kernel_flaws (warnings, trace);
   add_cut_stacks (warnings, trace);
   return warnings;
 }

@@ -94,6 +94,7 @@ certainty_of (const EmberSpan *span)
     return "untimed";
   return span->flags & EMBER_SPAN_INFERRED  ? "inferred"
          : span->flags & EMBER_SPAN_GUESSED ? "guessed"
+         : span->flags & EMBER_SPAN_SAMPLED ? "sampled"
                                             : "measured";
 }
 
@@ -204,8 +205,8 @@ select_spans (const CliInvocation *invocation, const Options *options, GError **
   const EmberSpan *request = ember_trace_find_request (invocation->trace, options->request);
 
   if (options->request == 0)
-    return ember_spans_select (invocation->trace, &invocation->query, kinds_named (invocation, options->kind),
-                               options->wants_overlapping ? EMBER_SPANS_OVERLAPPING : EMBER_SPANS_STARTING);
+    return ember_spans_list (invocation->trace, &invocation->query, kinds_named (invocation, options->kind),
+                             options->wants_overlapping ? EMBER_SPANS_OVERLAPPING : EMBER_SPANS_STARTING);
   if (request != NULL)
     return ember_spans_of_request (invocation->trace, request);
   g_set_error (error, EMBER_ERROR, EMBER_ERROR_USAGE,

@@ -5,6 +5,7 @@
 #include "cli-json.h"
 #include "cli-table.h"
 #include "ember-event-list.h"
+#include "ember-fields.h"
 #include "ember-format.h"
 #include "ember-overview.h"
 #include "ember-vocabulary.h"
@@ -23,6 +24,17 @@ write_event_count (gpointer name, gpointer count, gpointer json)
 {
   cli_json_integer (json, name, *(const gint64 *) count);
   return FALSE;
+}
+
+static void
+write_context (CliJson *json, const char *context)
+{
+  g_auto (EmberFieldIter) field = ember_fields_iterate (context);
+
+  cli_json_open_object (json, "context");
+  while (ember_field_iter_next (&field))
+    cli_json_text (json, field.key, field.value);
+  cli_json_close (json);
 }
 
 static void
@@ -53,6 +65,8 @@ write_capture (CliJson *json, const EmberTrace *trace)
   cli_json_integer (json, "processors", facts->n_processors);
   cli_json_text (json, "recorded", text_or_null (facts->started));
   cli_json_close (json);
+
+  write_context (json, facts->context);
 
   cli_json_open_array (json, "metrics");
   for (guint i = 0; i < trace->metrics->len; i++)
@@ -116,8 +130,8 @@ write_collections (CliJson *json, const EmberTrace *trace, const EmberScorecard 
 static GArray *
 list_object_types (EmberTrace *trace, const EmberQuery *query, const char *metric)
 {
-  g_autoptr (EmberProfile) profile =
-      ember_profile_new (trace, &(EmberQuery){ metric, query->range, query->threads });
+  g_autoptr (EmberProfile) profile = ember_profile_new (
+      trace, &(EmberQuery){ metric, query->range, query->threads, .filter = query->filter });
 
   return ember_hot_spots_of_object_types (profile);
 }

@@ -8,6 +8,7 @@
 #include "cli-table.h"
 #include "ember-error.h"
 #include "ember-open.h"
+#include "ember-symbol-search.h"
 #include "ember-warnings.h"
 
 static GOptionGroup *
@@ -55,6 +56,7 @@ cli_invocation_parse (CliInvocation *self,
   g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, operands, GETTEXT_PACKAGE);
   g_option_context_add_group (context, output_options_new (self));
+  g_option_context_add_group (context, ember_symbol_search_options_new ());
   g_option_context_add_group (context, cli_selection_options_new (&self->selection));
   if (!g_option_context_parse_strv (context, argv, error) || !cli_selection_check (&self->selection, error))
     return FALSE;
@@ -66,8 +68,9 @@ cli_invocation_parse (CliInvocation *self,
   if (self->limit_option < 0)
     return refuse (error, _ ("--limit cannot be negative"));
 
-  self->path = g_strdup (files[0]);
-  self->file_name = g_filename_display_name (files[0]);
+  self->path = g_strdup (g_str_equal (files[0], "-") ? "/dev/stdin" : files[0]);
+  self->file_name =
+      g_str_equal (files[0], "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (files[0]);
   self->limit = self->limit_option > 0 ? (guint) self->limit_option : G_MAXUINT;
   self->output = self->wants_json ? CLI_JSON : self->wants_csv ? CLI_CSV : CLI_FOR_PEOPLE;
 

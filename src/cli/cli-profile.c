@@ -4,6 +4,7 @@
 
 #include "cli-table.h"
 #include "ember-format.h"
+#include "ember-query-terms.h"
 #include "ember-scorecard.h"
 #include "ember-vocabulary.h"
 
@@ -17,9 +18,12 @@ print_heading (const EmberProfile *profile)
   g_autofree char *n_samples = ember_format_count (total.samples);
   g_autofree char *unowned = ember_format_value (profile->unit, profile->self[0].weight);
 
-  /* Translators: such as "Active time: 3.4 s in 2,900 samples". */
-  cli_print_line (ngettext ("%s: %s in %s sample", "%s: %s in %s samples", total.samples), description, value,
-                  n_samples);
+  if (profile->trace->index->facts.is_summed)
+    cli_print_line ("%s: %s", description, value);
+  else
+    /* Translators: such as "Active time: 3.4 s in 2,900 samples". */
+    cli_print_line (ngettext ("%s: %s in %s sample", "%s: %s in %s samples", total.samples), description,
+                    value, n_samples);
   cli_print_line ("%s", ember_metric_describe (query->metric).description);
   if (g_str_equal (query->metric, "active"))
     {
@@ -40,9 +44,12 @@ cli_begin_profile (const CliInvocation *invocation, const EmberProfile *profile)
 {
   gboolean is_recorded = profile->series != NULL;
   g_autofree char *absence = ember_metric_dup_absence (profile->query.metric);
+  g_autofree char *blame = ember_profile_blame_emptiness (profile);
   CliJson *json;
 
   cli_invocation_warn (invocation);
+  if (blame != NULL)
+    cli_warn ("%s", blame);
   if (!is_recorded)
     cli_warn ("%s", absence);
   else if (invocation->output == CLI_FOR_PEOPLE)

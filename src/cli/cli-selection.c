@@ -3,17 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "ember-error.h"
+#include "ember-query-terms.h"
 #include "ember-vocabulary.h"
-
-static const struct
-{
-  const char *suffix;
-  gint64 nanoseconds;
-} time_units[] = {
-  { "", EMBER_MILLISECOND },    { "ns", 1 },           { "us", EMBER_MICROSECOND },
-  { "ms", EMBER_MILLISECOND },  { "s", EMBER_SECOND }, { "m", 60 * EMBER_SECOND },
-  { "h", 3600 * EMBER_SECOND },
-};
 
 GOptionGroup *
 cli_selection_options_new (CliSelection *self)
@@ -23,6 +14,8 @@ cli_selection_options_new (CliSelection *self)
   const GOptionEntry entries[] = {
     { "metric", 0, 0, G_OPTION_ARG_STRING, &self->metric,
       N_ ("What to weigh: active, wall, alloc, lock, wait or exceptions"), N_ ("METRIC") },
+    { "filter", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->filters,
+      N_ ("Keep, drop or fold stacks, such as “ns:Shop fold:System.Linq”; repeatable"), N_ ("TERMS") },
     { "from", 0, 0, G_OPTION_ARG_STRING, &self->from, N_ ("Begin at this time, such as 250ms, 1.5s or 2m"),
       N_ ("TIME") },
     { "to", 0, 0, G_OPTION_ARG_STRING, &self->to, N_ ("End just before this time"), N_ ("TIME") },
@@ -34,6 +27,8 @@ cli_selection_options_new (CliSelection *self)
       N_ ("Only your own methods, each charged with the foreign code that it calls") },
     { "fold-foreign", 0, 0, G_OPTION_ARG_NONE, &self->folds_foreign,
       N_ ("Make each run of foreign frames one, as My Code does in the window") },
+    { "collapse-recursion", 0, 0, G_OPTION_ARG_NONE, &self->collapses_recursion,
+      N_ ("Make a method that calls itself one frame") },
     { "raw", 0, 0, G_OPTION_ARG_NONE, &self->is_raw, N_ ("Keep stacks as they were recorded") },
     { NULL },
   };
@@ -46,19 +41,8 @@ cli_selection_options_new (CliSelection *self)
 static gboolean
 parse_time (const char *option, const char *text, gint64 *time, GError **error)
 {
-  char *suffix;
-  double number;
-
-  if (text == NULL)
+  if (text == NULL || ember_parse_time (text, time))
     return TRUE;
-
-  number = g_ascii_strtod (text, &suffix);
-  for (gsize i = 0; suffix > text && number >= 0 && i < G_N_ELEMENTS (time_units); i++)
-    if (g_ascii_strcasecmp (suffix, time_units[i].suffix) == 0)
-      {
-        *time = (gint64) MIN (number * (double) time_units[i].nanoseconds + 0.5, (double) EMBER_TIME_LIMIT);
-        return TRUE;
-      }
   g_set_error (error, EMBER_ERROR, EMBER_ERROR_USAGE,
                _ ("%s cannot be “%s”. It takes a time such as 250ms, 1.5s or 2m."), option, text);
   return FALSE;
@@ -67,6 +51,14 @@ parse_time (const char *option, const char *text, gint64 *time, GError **error)
 gboolean
 cli_selection_check (CliSelection *self, GError **error)
 {
+  for (char **text = self->filters; text != NULL && *text != NULL; text++)
+    {
+      g_autoptr (GPtrArray) terms = ember_terms_parse (*text, error);
+
+      if (terms == NULL)
+        return FALSE;
+    }
+
   self->range = EMBER_WHOLE_RANGE;
   if (!parse_time ("--from", self->from, &self->range.from, error) ||
       !parse_time ("--to", self->to, &self->range.to, error))
@@ -135,12 +127,28 @@ cli_selection_make_query (const CliSelection *self,
                         : self->folds_foreign ? EMBER_FRAMES_FOLDED
                                               : EMBER_FRAMES_ALL;
   query->shape.is_raw = self->is_raw;
+  query->shape.collapses_recursion = self->collapses_recursion;
 
   if (self->metric != NULL && ember_trace_find_metric (trace, self->metric) == NULL &&
       ember_metric_describe (self->metric).advice == NULL)
     {
+      g_autoptr (GString) names = g_string_new ("cpu, active, wall, alloc, lock, wait, exceptions");
+
+      for (guint i = 0; i < trace->metrics->len; i++)
+        {
+          const EmberSeries *series = g_ptr_array_index (trace->metrics, i);
+
+          if (ember_metric_describe (series->name).advice == NULL)
+            g_string_append_printf (names, ", %s", series->name);
+        }
       g_set_error (error, EMBER_ERROR, EMBER_ERROR_USAGE, _ ("%s cannot be “%s”. It takes: %s"), "--metric",
-                   self->metric, "cpu, active, wall, alloc, lock, wait, exceptions");
+                   self->metric, names->str);
+      return FALSE;
+    }
+  if (trace->index->facts.is_untimed && !ember_range_is_whole (query->range))
+    {
+      g_set_error_literal (error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                           _ ("This file has no timestamps, so no range of time can be chosen"));
       return FALSE;
     }
   for (char **list = self->threads; list != NULL && *list != NULL; list++)
@@ -151,6 +159,9 @@ cli_selection_make_query (const CliSelection *self,
         if (!choose_threads (*thread, trace->index, query, error))
           return FALSE;
     }
+  for (char **text = self->filters; text != NULL && *text != NULL; text++)
+    if (!ember_query_add_terms (query, trace, *text, error))
+      return FALSE;
   return self->object_type == NULL || choose_object_type (self->object_type, trace, query, error);
 }
 
@@ -161,5 +172,6 @@ cli_selection_clear (CliSelection *self)
   g_free (self->from);
   g_free (self->to);
   g_strfreev (self->threads);
+  g_strfreev (self->filters);
   g_free (self->object_type);
 }

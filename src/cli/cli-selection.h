@@ -9,10 +9,12 @@ typedef struct
   char *from;
   char *to;
   GStrv threads;
+  GStrv filters;
   char *object_type;
   gboolean is_mine;
   gboolean folds_foreign;
   gboolean is_raw;
+  gboolean collapses_recursion;
 
   /*< private >*/
   EmberRange range;

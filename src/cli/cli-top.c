@@ -13,7 +13,7 @@
 static const char *const sorts[] = { "self", "total", NULL };
 static const char *const groupings[] = { "method", "signature",   "type", "namespace",
                                          "module", "object-type", NULL };
-static const char *const owners[] = { "mine", "library", "framework", "runtime", "native" };
+
 static const char *const traits[] = { NULL, "closure", "delegate", "async-state" };
 
 static void
@@ -55,7 +55,7 @@ print_symbols (const CliInvocation *invocation, const EmberProfile *profile, Emb
       cli_table_share (table, ember_profile_share (profile, row->total.weight));
       cli_table_count (table, row->self.samples);
       cli_table_count (table, row->total.samples);
-      cli_table_text (table, owners[symbol->owner]);
+      cli_table_text (table, ember_owner_names[symbol->owner]);
       cli_table_text (table, qualified);
       cli_table_text (table, module);
     }

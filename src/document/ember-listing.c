@@ -54,7 +54,7 @@ reverse (GPtrArray *spans)
 static void
 list_spans (EmberListing *self, const EmberListingRequest *request)
 {
-  self->spans = ember_spans_select (self->trace, &self->query, request->kinds, EMBER_SPANS_OVERLAPPING);
+  self->spans = ember_spans_list (self->trace, &self->query, request->kinds, EMBER_SPANS_OVERLAPPING);
   if (request->text != NULL)
     ember_spans_keep_matching (self->trace, self->spans, request->text);
 

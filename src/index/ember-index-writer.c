@@ -132,6 +132,12 @@ ember_index_writer_intern_thread (EmberIndexWriter *self, gint64 system_id)
   return *id;
 }
 
+guint32
+ember_index_writer_add_thread (EmberIndexWriter *self, gint64 system_id)
+{
+  return table_append (self->threads, &(EmberThread){ .system_id = system_id });
+}
+
 void
 ember_index_writer_name_thread (EmberIndexWriter *self, guint32 thread, const char *name, gboolean is_main)
 {

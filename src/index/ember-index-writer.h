@@ -22,6 +22,8 @@ EmberDatabase *ember_index_writer_get_database (EmberIndexWriter *self);
 
 guint32 ember_index_writer_intern_string (EmberIndexWriter *self, const char *text);
 guint32 ember_index_writer_intern_thread (EmberIndexWriter *self, gint64 system_id);
+/* For files whose threads have no ids (pass 0), or ids that are unique only within a process. */
+guint32 ember_index_writer_add_thread (EmberIndexWriter *self, gint64 system_id);
 void
 ember_index_writer_name_thread (EmberIndexWriter *self, guint32 thread, const char *name, gboolean is_main);
 

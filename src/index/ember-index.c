@@ -280,7 +280,7 @@ index_new (EmberDatabase *database)
   EmberIndex *self = g_new0 (EmberIndex, 1);
 
   self->database = database;
-  self->facts = (EmberFacts){ "", "", "", "", "", "", "" };
+  self->facts = (EmberFacts){ "", "", "", "", "", "", "", "" };
   self->texts = g_string_chunk_new (1 << 16);
   self->strings = g_ptr_array_new ();
   g_ptr_array_add (self->strings, "");
@@ -332,6 +332,7 @@ ember_index_load (EmberDatabase *database, GError **error)
 
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
     ember_database_each_row (database, steps[i].sql, steps[i].load, &loader);
+  self->native = ember_native_code_load (database, self->stacks->len, self->strings->len);
   if (!ember_database_check (database, error))
     return NULL;
 
@@ -345,6 +346,7 @@ ember_index_free (EmberIndex *self)
 {
   for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
     g_array_unref (self->spans[kind]);
+  g_clear_pointer (&self->native, ember_native_code_free);
   g_ptr_array_unref (self->strings);
   g_array_unref (self->functions);
   g_array_unref (self->stacks);

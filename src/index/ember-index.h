@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ember-database.h"
+#include "ember-native-code.h"
 #include "ember-series.h"
 
 /* A trace's index, with all but its raw events loaded into arrays. Every id in it has been
@@ -20,6 +21,8 @@ typedef struct
 
   GPtrArray *series;                 /* of EmberSeries, none of them empty */
   GArray *spans[EMBER_N_SPAN_KINDS]; /* of EmberSpan, by start */
+
+  EmberNativeCode *native;
 
   /*< private >*/
   EmberDatabase *database;

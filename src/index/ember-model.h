@@ -28,6 +28,8 @@ typedef enum
 {
   EMBER_ROLE_NONE,
   EMBER_ROLE_UNNAMED,     /* an address without a name */
+  EMBER_ROLE_UNRESOLVED,  /* a place in a module that has no symbol for it */
+  EMBER_ROLE_INFERRED,    /* not on the recorded stack: an inlined call, or a caller put back */
   EMBER_ROLE_SAFE_POINT,  /* where the runtime stops a thread; the work is the caller's */
   EMBER_ROLE_STUB,        /* generated glue between a caller and native code */
   EMBER_ROLE_CUT_MARKER,  /* stands for the lost root end of a stack */
@@ -105,6 +107,10 @@ typedef enum
   EMBER_SAMPLE_MANAGED = 1 << 0,
   EMBER_SAMPLE_EXTERNAL = 1 << 1,
   EMBER_SAMPLE_LARGE_OBJECT = 1 << 2,
+  /* Where the thread was according to the kernel, which outranks what its stack suggests. */
+  EMBER_SAMPLE_ON_CPU = 1 << 5,
+  EMBER_SAMPLE_BLOCKED = 1 << 6,
+  EMBER_SAMPLE_PREEMPTED = 1 << 7,
 } EmberSampleFlags;
 
 /* A cost at a stack. A sample whose unit is time covers the `weight` nanoseconds before `time`. */
@@ -134,6 +140,7 @@ typedef enum
   EMBER_SPAN_POOL,
   EMBER_SPAN_JIT,
   EMBER_SPAN_ACTIVITY,
+  EMBER_SPAN_SOCKET,
   EMBER_N_SPAN_KINDS,
 } EmberSpanKind;
 
@@ -145,6 +152,7 @@ typedef enum
   EMBER_SPAN_INFERRED = 1 << 3,   /* from samples, not from events */
   EMBER_SPAN_HAS_STATUS = 1 << 4, /* so that not having failed means success */
   EMBER_SPAN_UNTIMED = 1 << 5,    /* it took time, but only its end was recorded */
+  EMBER_SPAN_SAMPLED = 1 << 7,    /* what it waited on was seen by looking now and then */
 } EmberSpanFlags;
 
 typedef struct
@@ -223,10 +231,18 @@ typedef enum
   EMBER_FLAW_TRUNCATED, /* the amount is the offset at which reading stopped */
   EMBER_FLAW_DAMAGED,   /* likewise */
   EMBER_FLAW_LOST_EVENTS,
+  EMBER_FLAW_LOST_SAMPLES,   /* by the kernel */
+  EMBER_FLAW_SLOWED_SAMPLER, /* how often the kernel throttled it */
   EMBER_FLAW_NO_NAMES,
   EMBER_FLAW_LOST_NAMES,
   EMBER_FLAW_SAMPLER_GAPS, /* the amount is nanoseconds */
   EMBER_FLAW_GUESSED_SPANS,
+  EMBER_FLAW_REPAIRED_EVENTS,
+  EMBER_FLAW_SKIPPED_RECORDS,
+  EMBER_FLAW_ROUNDED_WEIGHTS,
+  EMBER_FLAW_UNSAMPLED_KERNEL, /* nanoseconds on a processor, in a kernel that may not be sampled */
+  EMBER_FLAW_OVER_QUOTA,       /* nanoseconds for which the process's cgroup was throttled */
+  EMBER_FLAW_SAMPLING_REFUSED, /* by the kernel, so the runtime's sampler stood in */
   EMBER_N_FLAWS,
 } EmberFlaw;
 
@@ -240,11 +256,15 @@ typedef struct
   const char *system;
   const char *architecture;
   const char *started; /* ISO 8601 */
+  const char *context; /* packed as in ember-fields.h, with the keys of ember-context.h */
   gint64 pid;
   gint64 n_processors;
   gint64 duration;       /* to the last event of any kind */
   gint64 end;            /* to the last event that is not bookkeeping */
   gint64 recorded_spans; /* a bit for each EmberSpanKind that is known to have been switched on */
+  gint64 is_untimed;     /* the file has no timestamps, so every sample is at time 0 */
+  gint64 is_summed;      /* one sample may stand for many that were taken */
+  gint64 is_foreign;     /* not known to be of .NET, so waits cannot be told from work, nor advice given */
   gint64 flaws[EMBER_N_FLAWS];
 } EmberFacts;
 

@@ -8,26 +8,28 @@
 static const EmberTheme light = {
   .background = 0xffffffff, .text = 0x1a1a1aff, .faint_text = 0x5e5c64ff, .rule = 0xdeddddff, .neutral = 0xd4d3d0ff,
   .accent = 0x1c71d8ff, .alarm = 0xf66151ff, .waiting = 0xe4e3e1ff, .running = 0x57b87fff,
+  .preempted = 0x3584e4ff,
   .owners = { 0xffa348ff, 0xf5e6a0ff, 0xb5d3f5ff, 0xb583cfff, 0x74b09aff },
   .spans = {
     [EMBER_SPAN_GC_PAUSE] = 0xb583cfff, [EMBER_SPAN_GC_BLOCKING] = 0xb583cfff, [EMBER_SPAN_GC_BACKGROUND] = 0x813d9cff,
     [EMBER_SPAN_LOCK] = 0xf07f76ff, [EMBER_SPAN_WAIT] = 0xcdab8fff, [EMBER_SPAN_REQUEST] = 0x85b6efff,
     [EMBER_SPAN_HTTP] = 0x6cc3c9ff, [EMBER_SPAN_CONNECT] = 0x6cc3c9ff, [EMBER_SPAN_QUERY] = 0x8fcf8aff,
     [EMBER_SPAN_FILE] = 0x74b09aff, [EMBER_SPAN_EXCEPTION] = 0xf66151ff, [EMBER_SPAN_POOL] = 0xe5a50aff,
-    [EMBER_SPAN_JIT] = 0xdc8addff, [EMBER_SPAN_ACTIVITY] = 0xffa348ff,
+    [EMBER_SPAN_JIT] = 0xdc8addff, [EMBER_SPAN_ACTIVITY] = 0xffa348ff, [EMBER_SPAN_SOCKET] = 0x6cc3c9ff,
   },
 };
 
 static const EmberTheme dark = {
   .background = 0x1e1e1eff, .text = 0xffffffff, .faint_text = 0xb0afb3ff, .rule = 0x3a3a3dff, .neutral = 0x48484cff,
   .accent = 0x78aeedff, .alarm = 0xc01c28ff, .waiting = 0x66666bff, .running = 0x26854fff,
+  .preempted = 0x62a0eaff,
   .owners = { 0xb35400ff, 0x5c5326ff, 0x2f6aa8ff, 0x57306eff, 0x17493fff },
   .spans = {
     [EMBER_SPAN_GC_PAUSE] = 0x9141acff, [EMBER_SPAN_GC_BLOCKING] = 0x9141acff, [EMBER_SPAN_GC_BACKGROUND] = 0xdc8addff,
     [EMBER_SPAN_LOCK] = 0xb8383bff, [EMBER_SPAN_WAIT] = 0x865e3cff, [EMBER_SPAN_REQUEST] = 0x2f6aa8ff,
     [EMBER_SPAN_HTTP] = 0x1d7880ff, [EMBER_SPAN_CONNECT] = 0x1d7880ff, [EMBER_SPAN_QUERY] = 0x377d33ff,
     [EMBER_SPAN_FILE] = 0x2a7564ff, [EMBER_SPAN_EXCEPTION] = 0xd3303aff, [EMBER_SPAN_POOL] = 0x946c00ff,
-    [EMBER_SPAN_JIT] = 0x9c4a9dff, [EMBER_SPAN_ACTIVITY] = 0xb35400ff,
+    [EMBER_SPAN_JIT] = 0x9c4a9dff, [EMBER_SPAN_ACTIVITY] = 0xb35400ff, [EMBER_SPAN_SOCKET] = 0x1d7880ff,
   },
 };
 

@@ -16,6 +16,7 @@ typedef struct
   EmberColor alarm;
   EmberColor waiting;
   EmberColor running;
+  EmberColor preempted;
   EmberColor owners[EMBER_N_OWNERS];
   EmberColor spans[EMBER_N_SPAN_KINDS];
   gboolean is_high_contrast;

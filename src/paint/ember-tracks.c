@@ -8,8 +8,9 @@
 #define NOTABLE_BLOCKING 0.01
 
 static const EmberSpanKind span_tracks[] = {
-  EMBER_SPAN_LOCK, EMBER_SPAN_REQUEST, EMBER_SPAN_HTTP,     EMBER_SPAN_QUERY,     EMBER_SPAN_FILE,
-  EMBER_SPAN_WAIT, EMBER_SPAN_CONNECT, EMBER_SPAN_ACTIVITY, EMBER_SPAN_EXCEPTION, EMBER_SPAN_JIT,
+  EMBER_SPAN_LOCK,     EMBER_SPAN_REQUEST,   EMBER_SPAN_HTTP, EMBER_SPAN_QUERY,
+  EMBER_SPAN_FILE,     EMBER_SPAN_SOCKET,    EMBER_SPAN_WAIT, EMBER_SPAN_CONNECT,
+  EMBER_SPAN_ACTIVITY, EMBER_SPAN_EXCEPTION, EMBER_SPAN_JIT,
 };
 
 void
@@ -25,6 +26,8 @@ ember_timeline_view_init (EmberTimelineView *self, const EmberLanes *lanes, cons
   };
   ember_track_set_toggle (self->pinned, ember_track_key (EMBER_TRACK_ACTIVITY, 0));
   ember_track_set_toggle (self->expanded, ember_track_key (EMBER_TRACK_THREAD_GROUP, 0));
+  if (lanes->trace->metrics->len == 0)
+    ember_track_set_toggle (self->expanded, ember_track_key (EMBER_TRACK_COUNTER_GROUP, 0));
 }
 
 void
@@ -135,6 +138,11 @@ ember_timeline_list_absences (const EmberLanes *lanes)
   const EmberTrace *trace = lanes->trace;
   GPtrArray *sentences = g_ptr_array_new ();
 
+  if (trace->index->facts.is_foreign)
+    {
+      g_ptr_array_add (sentences, NULL);
+      return (GStrv) g_ptr_array_free (sentences, FALSE);
+    }
   if (trace->thread_samples == NULL)
     g_ptr_array_add (sentences, ember_metric_dup_absence ("active"));
   add_absence (sentences, trace, EMBER_SPAN_GC_PAUSE);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-symbol-search.h"
 #include "ember-window.h"
 
 struct _EmberApplication
@@ -124,5 +125,6 @@ static void
 ember_application_init (EmberApplication *self)
 {
   g_application_add_main_option_entries (G_APPLICATION (self), options);
+  g_application_add_option_group (G_APPLICATION (self), ember_symbol_search_options_new ());
   g_application_set_option_context_parameter_string (G_APPLICATION (self), _ ("[FILE…]"));
 }

@@ -10,7 +10,7 @@
 /* What holds a thread up. Requests are longer than any of these, and would bury them. */
 #define STALLS                                                                                      \
   (EMBER_KIND (EMBER_SPAN_GC_PAUSE) | EMBER_KIND (EMBER_SPAN_LOCK) | EMBER_KIND (EMBER_SPAN_WAIT) | \
-   EMBER_KIND (EMBER_SPAN_FILE))
+   EMBER_KIND (EMBER_SPAN_FILE) | EMBER_KIND (EMBER_SPAN_SOCKET))
 #define RAW_EVENTS 0
 
 struct _EmberEventsPage

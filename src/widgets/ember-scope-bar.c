@@ -91,17 +91,29 @@ show_profile (EmberPane *pane)
 static void
 attach (EmberPane *pane)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (offered_metrics); i++)
+  const EmberTrace *trace = ember_pane_get_trace (pane);
+
+  for (guint i = 0; i < trace->metrics->len; i++)
+    {
+      const char *name = ((const EmberSeries *) g_ptr_array_index (trace->metrics, i))->name;
+      /* An underscore in a menu would be a mnemonic. */
+      g_autoptr (GString) label = g_string_new (ember_metric_describe (name).label);
+      g_autoptr (GMenuItem) item = NULL;
+
+      g_string_replace (label, "_", "__", 0);
+      item = g_menu_item_new (label->str, NULL);
+      g_menu_item_set_action_and_target (item, "trace.metric", "s", name);
+      g_menu_append_item (EMBER_SCOPE_BAR (pane)->metric_menu, item);
+    }
+  for (gsize i = 0; !trace->index->facts.is_foreign && i < G_N_ELEMENTS (offered_metrics); i++)
     {
       const char *label = ember_metric_describe (offered_metrics[i]).label;
       /* Translators: %s is a metric that the trace does not have, such as "Lock wait". */
       g_autofree char *absent = g_strdup_printf (_ ("%s (not recorded)"), label);
       g_autofree char *action = g_strconcat ("trace.metric::", offered_metrics[i], NULL);
 
-      g_menu_append (
-          EMBER_SCOPE_BAR (pane)->metric_menu,
-          ember_trace_find_metric (ember_pane_get_trace (pane), offered_metrics[i]) != NULL ? label : absent,
-          action);
+      if (ember_trace_find_metric (trace, offered_metrics[i]) == NULL)
+        g_menu_append (EMBER_SCOPE_BAR (pane)->metric_menu, absent, action);
     }
 }
 

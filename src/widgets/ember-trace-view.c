@@ -15,6 +15,7 @@ struct _EmberTraceView
   EmberPane parent_instance;
   GtkInfoBar *warning_bar;
   GtkLabel *warning_label;
+  GtkWidget *untimed_label;
   AdwFlap *flap;
   AdwViewStack *pages;
   EmberPane *scope_bar;
@@ -158,6 +159,9 @@ attach (EmberPane *pane)
     ember_pane_set_document (panes[i], document);
   g_signal_connect_object (document, "notify::busy", G_CALLBACK (on_busy_changed), self, G_CONNECT_SWAPPED);
   show_data_loss (self);
+  gtk_widget_set_visible (self->untimed_label, trace->index->facts.is_untimed != 0);
+  if (trace->index->facts.is_untimed)
+    gtk_widget_hide (GTK_WIDGET (self->timeline));
 
   /* A trace without any stacks to weigh opens on what it does hold. */
   if (trace->metrics->len == 0)
@@ -191,6 +195,7 @@ ember_trace_view_class_init (EmberTraceViewClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCE_PATH "ember-trace-view.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, warning_bar);
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, warning_label);
+  gtk_widget_class_bind_template_child (widget_class, EmberTraceView, untimed_label);
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, flap);
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, pages);
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, scope_bar);

@@ -90,9 +90,14 @@ add_filters (GtkFileChooser *chooser)
 
   for (gsize i = 0; ember_importers[i] != NULL; i++)
     {
-      g_autofree char *also_packed = g_strconcat (ember_importers[i]->pattern, "*", NULL);
+      g_auto (GStrv) patterns = g_strsplit (ember_importers[i]->pattern, " ", -1);
 
-      gtk_file_filter_add_pattern (traces, also_packed);
+      for (char **pattern = patterns; *pattern != NULL; pattern++)
+        {
+          g_autofree char *also_packed = g_strconcat (*pattern, "*", NULL);
+
+          gtk_file_filter_add_pattern (traces, also_packed);
+        }
     }
   gtk_file_filter_add_pattern (all, "*");
   gtk_file_chooser_add_filter (chooser, traces);
