@@ -4,12 +4,11 @@
 
 /* Reads JSON of any size a value at a time, in the order of the file. For one thread.
  *
- *   if (ember_json_enter_object (json))
- *     while ((key = ember_json_next_key (json)) != NULL)
- *       if (g_str_equal (key, "sizes"))
- *         ember_json_read_integers (json, sizes);
- *       else
- *         ember_json_skip (json);
+ *   for (const char *key = ember_json_first_key (json); key != NULL; key = ember_json_next_key (json))
+ *     if (g_str_equal (key, "sizes"))
+ *       ember_json_read_integers (json, sizes);
+ *     else
+ *       ember_json_skip (json);
  *
  * Each function that reads a value consumes exactly one, and skips it if it is of another kind.
  * Once the input has ended or failed every loop ends, so a parser checks once, at the end.
@@ -44,6 +43,19 @@ const char *ember_json_next_key (EmberJson *self);
 gboolean ember_json_enter_array (EmberJson *self);
 /* Returns: whether an element is to be read next; FALSE after leaving the array. */
 gboolean ember_json_next_element (EmberJson *self);
+
+/* Entering and the first step in one, to begin a for loop with. */
+static inline const char *
+ember_json_first_key (EmberJson *self)
+{
+  return ember_json_enter_object (self) ? ember_json_next_key (self) : NULL;
+}
+
+static inline gboolean
+ember_json_first_element (EmberJson *self)
+{
+  return ember_json_enter_array (self) && ember_json_next_element (self);
+}
 
 /* Returns: a text, or a number or boolean as JSON spells it; for anything else an empty string. */
 const char *ember_json_read_text (EmberJson *self);

@@ -10,6 +10,7 @@
 
 struct _EmberSource
 {
+  GFile *file;
   GFileInputStream *file_stream;
   GInputStream *stream;
   GCancellable *cancellable;
@@ -94,6 +95,7 @@ ember_source_open (GFile *file, GCancellable *cancellable, GError **error)
   g_autoptr (EmberSource) self = g_new0 (EmberSource, 1);
   g_autoptr (GFileInfo) info = NULL;
 
+  g_set_object (&self->file, file);
   g_set_object (&self->cancellable, cancellable);
   self->file_stream = g_file_read (file, cancellable, error);
   if (self->file_stream == NULL)
@@ -112,6 +114,22 @@ ember_source_watch (EmberSource *self, EmberProgressFunc progress, gpointer user
 {
   self->progress = progress;
   self->progress_data = user_data;
+}
+
+EmberSource *
+ember_source_open_part (const EmberSource *self, GFile *file, GError **error)
+{
+  EmberSource *part = ember_source_open (file, self->cancellable, error);
+
+  if (part != NULL)
+    ember_source_watch (part, self->progress, self->progress_data);
+  return part;
+}
+
+GCancellable *
+ember_source_get_cancellable (const EmberSource *self)
+{
+  return self->cancellable;
 }
 
 EmberReader
@@ -186,6 +204,30 @@ ember_source_free (EmberSource *self)
 {
   g_clear_object (&self->stream);
   g_clear_object (&self->file_stream);
+  g_clear_object (&self->file);
   g_clear_object (&self->cancellable);
   g_free (self);
+}
+
+gboolean
+ember_source_skip (EmberSource *self, guint64 size, GError **error)
+{
+  while (size > 0)
+    {
+      guint8 byte;
+      gssize n_skipped = g_input_stream_skip (self->stream, MIN (size, G_MAXINT32), self->cancellable, NULL);
+
+      /* A read says why it went no further. */
+      if (n_skipped <= 0 && !ember_source_read (self, &byte, 1, error))
+        return FALSE;
+      self->offset += MAX (n_skipped, 0);
+      size -= MAX (n_skipped, 1);
+    }
+  return TRUE;
+}
+
+GFile *
+ember_source_get_file (const EmberSource *self)
+{
+  return self->file;
 }

@@ -15,6 +15,9 @@ typedef void (*EmberProgressFunc) (double fraction, gpointer user_data);
 EmberSource *ember_source_open (GFile *file, GCancellable *cancellable, GError **error);
 void ember_source_watch (EmberSource *self, EmberProgressFunc progress, gpointer user_data);
 
+/* Opens @file, which was unpacked from @self, with the same watcher and cancellable. */
+EmberSource *ember_source_open_part (const EmberSource *self, GFile *file, GError **error);
+
 /* Returns: the first bytes of the content, for telling formats apart. Call it before reading. */
 EmberReader ember_source_get_head (EmberSource *self);
 
@@ -24,6 +27,13 @@ gboolean ember_source_read (EmberSource *self, gpointer buffer, gsize size, GErr
 /* Fills @buffer as far as the content goes. Even when it fails, @n_read bytes are good. */
 gboolean
 ember_source_read_up_to (EmberSource *self, gpointer buffer, gsize size, gsize *n_read, GError **error);
+
+/* Steps over @size bytes, without reading them where the file allows. */
+gboolean ember_source_skip (EmberSource *self, guint64 size, GError **error);
+
+/* Both return (transfer none) (nullable). */
+GFile *ember_source_get_file (const EmberSource *self);
+GCancellable *ember_source_get_cancellable (const EmberSource *self);
 
 /* Returns: how many unpacked bytes have been read. */
 guint64 ember_source_get_offset (const EmberSource *self);
