@@ -41,8 +41,8 @@ enter (StackState caller, const EmberFunction *function)
 {
   StackState self = caller;
 
-  if (function->role == EMBER_ROLE_UNNAMED || function->role == EMBER_ROLE_SAFE_POINT ||
-      function->role == EMBER_ROLE_STUB)
+  if (function->role == EMBER_ROLE_UNNAMED || function->role == EMBER_ROLE_UNRESOLVED ||
+      function->role == EMBER_ROLE_SAFE_POINT || function->role == EMBER_ROLE_STUB)
     return self;
   if (function->role == EMBER_ROLE_AWAITS_WORK)
     return (StackState){ EMBER_STATE_RUNNING };
@@ -105,7 +105,8 @@ apply_recorded_waits (const EmberStackStates *self,
 
           waits_until[span->thread] = ember_span_end (span) + (span->flags & EMBER_SPAN_UNFINISHED ? 1 : 0);
         }
-      if (samples->time[i] < waits_until[samples->thread[i]])
+      if (samples->time[i] < waits_until[samples->thread[i]] &&
+          !(samples->flags[i] & (EMBER_SAMPLE_ON_CPU | EMBER_SAMPLE_PREEMPTED)))
         states[i] = kind == EMBER_SPAN_LOCK ? EMBER_STATE_LOCK
                                             : ember_stack_states_get_wait (self, samples->stack[i]);
     }
@@ -117,19 +118,40 @@ has_unnamed_leaf (const EmberIndex *index, guint32 stack)
   return ember_index_function (index, ember_index_stack (index, stack)->function)->role == EMBER_ROLE_UNNAMED;
 }
 
+/* The kernel has said whether the thread ran, so the stack says only what it waited for. */
+static EmberState
+get_measured_state (const EmberStackStates *self, guint32 stack, EmberSampleFlags flags)
+{
+  const EmberStackNode *leaf = ember_index_stack (self->index, stack);
+
+  if (!(flags & EMBER_SAMPLE_BLOCKED))
+    return flags & EMBER_SAMPLE_ON_CPU ? EMBER_STATE_RUNNING : EMBER_STATE_PREEMPTED;
+  /* With no callers to go by, the wait may well hold something up. */
+  if (leaf->parent == 0 && ember_index_function (self->index, leaf->function)->role == EMBER_ROLE_BLOCKS)
+    return EMBER_STATE_WAITING;
+  return ember_stack_states_get_wait (self, stack);
+}
+
 guint8 *
 ember_stack_states_classify (const EmberStackStates *self, const EmberSeries *samples)
 {
   const gint64 *flaws = self->index->facts.flaws;
   gboolean lacks_names = flaws[EMBER_FLAW_NO_NAMES] || flaws[EMBER_FLAW_LOST_NAMES];
-  guint8 *states = g_new (guint8, samples->length);
+  guint8 *states = g_new0 (guint8, samples->length);
+
+  /* A CPU sample is of a running thread, even on its way into a call that blocks. */
+  if (g_str_equal (samples->name, "cpu"))
+    return states;
 
   for (gsize i = 0; i < samples->length; i++)
     {
       guint32 stack = samples->stack[i];
 
+      if (samples->flags[i] & (EMBER_SAMPLE_ON_CPU | EMBER_SAMPLE_BLOCKED | EMBER_SAMPLE_PREEMPTED))
+        states[i] = get_measured_state (self, stack, samples->flags[i]);
       /* Without names the blocking calls cannot be seen, and nearly every such sample is in one. */
-      if (lacks_names && (samples->flags[i] & EMBER_SAMPLE_EXTERNAL) && has_unnamed_leaf (self->index, stack))
+      else if (lacks_names && (samples->flags[i] & EMBER_SAMPLE_EXTERNAL) &&
+               has_unnamed_leaf (self->index, stack))
         states[i] = ember_stack_states_get_wait (self, stack);
       else
         states[i] = self->stacks[stack].state;

@@ -11,7 +11,6 @@ capture_dep = declare_dependency(
     'native/sampler-file.c',
     'native/sampler-mappings.c',
     'native/sampler-proc.c',
-    'native/sampler-quota.c',
     'native/sampler-wait.c',
     'native/sampler-watch.c',
     dependencies: [capture_deps, zstd_dep],

@@ -20,11 +20,12 @@ paint_idle_line (const EmberTrackCanvas *canvas, EmberBox box, const EmberThread
 
 /* A column takes the colour of what the thread did most, and is paler the more of it was idle. */
 static EmberColor
-color_of_column (const EmberTheme *theme, double running, double blocked, gboolean is_lock)
+color_of_column (const EmberTheme *theme, double running, double blocked, double preempted, gboolean is_lock)
 {
-  EmberColor color =
-      running >= blocked ? theme->running : theme->spans[is_lock ? EMBER_SPAN_LOCK : EMBER_SPAN_WAIT];
+  EmberColor color = theme->spans[is_lock ? EMBER_SPAN_LOCK : EMBER_SPAN_WAIT];
 
+  if (MAX (running, preempted) >= blocked - preempted)
+    color = running >= preempted ? theme->running : theme->preempted;
   if (running + blocked <= 0)
     return 0;
   return ember_color_fade (color, ceil (MIN (running + blocked, 1) * 3) / 4 + 0.25);
@@ -37,6 +38,7 @@ ember_paint_thread_states (const EmberTrackCanvas *canvas, EmberBox box, const E
   gboolean is_lock = FALSE;
   gint64 running_before;
   gint64 blocked_before;
+  gint64 preempted_before = ember_thread_lane_sum_preempted (lane, canvas->axis.range.from);
 
   paint_idle_line (canvas, box, lane);
   ember_thread_lane_look_up (lane, canvas->axis.range.from, &running_before, &blocked_before);
@@ -46,15 +48,18 @@ ember_paint_thread_states (const EmberTrackCanvas *canvas, EmberBox box, const E
       double length = (double) MAX (range.to - range.from, 1);
       gint64 running;
       gint64 blocked;
+      gint64 preempted = lane->preempted > 0 ? ember_thread_lane_sum_preempted (lane, range.to) : 0;
       const EmberRun *run = ember_thread_lane_look_up (lane, range.to, &running, &blocked);
 
-      if (run != NULL && run->state > EMBER_STATE_IDLE)
+      if (run != NULL && run->state > EMBER_STATE_IDLE && run->state != EMBER_STATE_PREEMPTED)
         is_lock = run->state == EMBER_STATE_LOCK;
       ember_strip_add (&strip, canvas->painter, box.x + column,
                        color_of_column (&canvas->painter->theme, (double) (running - running_before) / length,
-                                        (double) (blocked - blocked_before) / length, is_lock));
+                                        (double) (blocked - blocked_before) / length,
+                                        (double) (preempted - preempted_before) / length, is_lock));
       running_before = running;
       blocked_before = blocked;
+      preempted_before = preempted;
     }
   ember_strip_add (&strip, canvas->painter, box.x + box.width, 0);
   ember_paint_pauses (canvas, box, 0.85);

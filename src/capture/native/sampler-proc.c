@@ -1,7 +1,7 @@
 #include "sampler-proc.h"
 
 #include <fcntl.h>
-#include <string.h>
+
 #include <unistd.h>
 
 guint64
@@ -35,15 +35,6 @@ sampler_read_text (char *text, gsize size, const char *path_format, ...)
     length--;
   text[MAX (length, 0)] = '\0';
   return length > 0;
-}
-
-guint64
-sampler_find_number (const char *text, const char *key)
-{
-  for (const char *found = strstr (text, key); found != NULL; found = strstr (found + 1, key))
-    if (found == text || found[-1] == '\n')
-      return g_ascii_strtoull (found + strlen (key), NULL, 10);
-  return 0;
 }
 
 GArray *

@@ -3,7 +3,8 @@
 #include <glib.h>
 #include <time.h>
 
-/* Small readers of /proc. A process can end at any moment, so a missing file is never an error. */
+/* What the sampler reads a hundred times a second, without allocating for each thread. A process
+ * can end at any moment, so a missing file is never an error. */
 
 /* Returns: nanoseconds. */
 guint64 sampler_read_clock (clockid_t clock);
@@ -12,9 +13,6 @@ guint64 sampler_read_clock (clockid_t clock);
  * Returns: whether there was anything. */
 G_GNUC_PRINTF (3, 4)
 gboolean sampler_read_text (char *text, gsize size, const char *path_format, ...);
-
-/* Returns: the number after @key, which begins a line of @text, or 0. */
-guint64 sampler_find_number (const char *text, const char *key);
 
 /* Returns: (transfer full): the ids of the threads of @pid, as GPid. */
 GArray *sampler_list_threads (GPid pid);

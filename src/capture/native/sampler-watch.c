@@ -3,12 +3,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "ember-cgroup.h"
+#include "ember-proc.h"
 #include "sampler-proc.h"
-#include "sampler-quota.h"
 #include "sampler-wait.h"
 
 #define TOTALS_INTERVAL_NS 100000000
-#define U64 "%" G_GUINT64_FORMAT
+#define NUMBER "%" G_GINT64_FORMAT
 
 typedef struct
 {
@@ -18,7 +19,7 @@ typedef struct
   char times[64];
   char name[32];
   guint64 last_listing;
-  guint64 io_total;
+  gint64 io_total;
   gboolean is_waiting;
   gboolean has_run; /* since its totals were read */
 } Thread;
@@ -31,7 +32,7 @@ struct _SamplerWatch
   SamplerFile *stacks;
   GPid pid;
   char *command_line;
-  SamplerQuota quota;
+  EmberCgroup *cgroup;
   GHashTable *processes;
   GHashTable *threads;
   guint64 n_listings;
@@ -46,7 +47,7 @@ log_line (SamplerWatch *self, const char *kind, guint64 time, const char *format
   g_autoptr (GString) line = g_string_new (NULL);
   va_list arguments;
 
-  g_string_printf (line, "%s\t" U64 "\t", kind, time);
+  g_string_printf (line, "%s\t%" G_GUINT64_FORMAT "\t", kind, time);
   va_start (arguments, format);
   g_string_append_vprintf (line, format, arguments);
   va_end (arguments);
@@ -107,7 +108,7 @@ find_thread (SamplerWatch *self, GPid pid, GPid tid)
     {
       g_autofree char *path = g_strdup_printf ("/proc/%d/task/%d/schedstat", pid, tid);
 
-      thread = g_memdup2 (&(Thread){ pid, tid, open (path, O_RDONLY | O_CLOEXEC), .io_total = G_MAXUINT64 },
+      thread = g_memdup2 (&(Thread){ pid, tid, open (path, O_RDONLY | O_CLOEXEC), .io_total = -1 },
                           sizeof (Thread));
       g_hash_table_insert (self->threads, GINT_TO_POINTER (tid), thread);
       log_name (self, thread);
@@ -201,16 +202,16 @@ log_thread_totals (gpointer tid, gpointer data, gpointer user_data)
 {
   Thread *thread = data;
   char text[512];
-  guint64 read;
-  guint64 written;
+  gint64 read;
+  gint64 written;
 
   if (!thread->has_run ||
       !sampler_read_text (text, sizeof text, "/proc/%d/task/%d/io", thread->pid, thread->tid))
     return;
-  read = sampler_find_number (text, "rchar:");
-  written = sampler_find_number (text, "wchar:");
+  read = ember_proc_find_number (text, "rchar:");
+  written = ember_proc_find_number (text, "wchar:");
   if (read + written != thread->io_total)
-    log_line (user_data, "io", now (), "%d\t" U64 "\t" U64, thread->tid, read, written);
+    log_line (user_data, "io", now (), "%d\t" NUMBER "\t" NUMBER, thread->tid, read, written);
   thread->io_total = read + written;
   thread->has_run = FALSE;
   log_name (user_data, thread);
@@ -220,16 +221,10 @@ log_thread_totals (gpointer tid, gpointer data, gpointer user_data)
 static void
 log_command_line (SamplerWatch *self)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/cmdline", self->pid);
-  g_autofree char *text = NULL;
-  gsize length;
+  g_auto (GStrv) words = ember_proc_read_words (self->pid, "cmdline");
+  g_autofree char *text = g_strjoinv (" ", words);
 
-  if (!g_file_get_contents (path, &text, &length, NULL) || length == 0)
-    return;
-  for (gsize i = 0; i + 1 < length; i++)
-    if (text[i] == '\0')
-      text[i] = ' ';
-  if (g_strcmp0 (make_field (text), self->command_line) == 0)
+  if (text[0] == '\0' || g_strcmp0 (make_field (text), self->command_line) == 0)
     return;
   log_line (self, "command", now (), "%.4096s", text);
   g_free (self->command_line);
@@ -239,16 +234,16 @@ log_command_line (SamplerWatch *self)
 static void
 log_totals (SamplerWatch *self)
 {
-  SamplerThrottling throttling;
+  EmberCgroupState limits = ember_cgroup_read (self->cgroup);
   char text[512];
 
   g_hash_table_foreach (self->threads, log_thread_totals, self);
   if (sampler_read_text (text, sizeof text, "/proc/%d/io", self->pid))
-    log_line (self, "io", now (), "0\t" U64 "\t" U64, sampler_find_number (text, "rchar:"),
-              sampler_find_number (text, "wchar:"));
-  if (sampler_quota_read (&self->quota, &throttling))
-    log_line (self, "quota", now (), "%.0f\t" U64 "\t" U64 "\t" U64, self->quota.n_processors * 1000,
-              throttling.n_periods, throttling.n_throttled, throttling.nanoseconds);
+    log_line (self, "io", now (), "0\t" NUMBER "\t" NUMBER, ember_proc_find_number (text, "rchar:"),
+              ember_proc_find_number (text, "wchar:"));
+  if (limits.cpu_limit > 0 && limits.n_periods >= 0 && limits.throttled_time >= 0)
+    log_line (self, "quota", now (), "%.0f\t" NUMBER "\t" NUMBER "\t" NUMBER, limits.cpu_limit * 1000,
+              limits.n_periods, limits.n_throttled_periods, limits.throttled_time);
   log_command_line (self);
   self->next_totals = now () + TOTALS_INTERVAL_NS;
 }
@@ -258,7 +253,7 @@ sampler_watch_new (const EmberSamplerOptions *options, guint64 start, SamplerFil
 {
   g_autoptr (GFile) file = g_file_new_build_filename (options->folder, EMBER_SAMPLER_PROC_FILE, NULL);
   g_autoptr (GFileOutputStream) stream = g_file_create (file, G_FILE_CREATE_PRIVATE, NULL, error);
-  char membership[4096];
+
   SamplerWatch *self;
 
   if (stream == NULL)
@@ -269,8 +264,7 @@ sampler_watch_new (const EmberSamplerOptions *options, guint64 start, SamplerFil
   self->pid = options->pid;
   self->processes = g_hash_table_new (NULL, NULL);
   self->threads = g_hash_table_new_full (NULL, NULL, NULL, thread_free);
-  sampler_read_text (membership, sizeof membership, "/proc/%d/cgroup", options->pid);
-  self->quota = sampler_quota_find (membership, "/sys/fs/cgroup");
+  self->cgroup = ember_cgroup_new (options->pid);
   sampler_watch_add_process (self, options->pid);
   log_line (self, "emberline-proc", start, "%d\t%" G_GINT64_FORMAT "\t%s", options->pid, g_get_real_time (),
             options->uses_perf     ? "perf"
@@ -319,7 +313,7 @@ sampler_watch_free (SamplerWatch *self)
 {
   g_hash_table_unref (self->threads);
   g_hash_table_unref (self->processes);
-  g_free (self->quota.folder);
+  ember_cgroup_free (self->cgroup);
   g_free (self->command_line);
   g_clear_error (&self->error);
   g_object_unref (self->stream);

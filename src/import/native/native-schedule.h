@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ember-index-writer.h"
+#include "native-waits.h"
 
 /* Follows each thread on and off the processors, and at the end writes the metrics "wall" and
  * "off-cpu" and the kernel's unsampled share. Without switches it writes none of those.
@@ -23,6 +24,14 @@ void native_schedule_sample (NativeSchedule *self, const EmberSample *sample);
 /* The thread was seen to be blocked at @stack. */
 void native_schedule_wait_stack (NativeSchedule *self, guint32 thread, gint64 time, guint32 stack);
 void native_schedule_exit (NativeSchedule *self, guint32 thread, gint64 time);
+
+/* What /proc said of the thread. It gives reasons to the time blocked, and becomes spans. */
+void native_schedule_add_wait (NativeSchedule *self, guint32 thread, const NativeWait *wait);
+/* Leaves spans of locks and conditions to the runtime, whose events tell them from idle threads. */
+void native_schedule_set_managed (NativeSchedule *self);
+
+/* Says that switches were recorded, even if no thread made one. */
+void native_schedule_expect_switches (NativeSchedule *self);
 
 /* Call it once every frame of the importer's own has been added, and lost records are among the facts. */
 void native_schedule_finish (NativeSchedule *self, gint64 end, gboolean samples_exclude_kernel);
