@@ -9,6 +9,7 @@ import_dep = declare_dependency(
     'ember-import.c',
     'ember-importers.c',
     'native/native-freshness.c',
+    'native/native-functions.c',
     'native/native-schedule.c',
     'native/native-waits.c',
     'nettrace/nettrace-activities.c',

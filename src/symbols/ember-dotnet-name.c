@@ -338,3 +338,36 @@ ember_dotnet_name_clear (EmberDotnetName *self)
   g_free (self->label);
   g_free (self->short_label);
 }
+
+gboolean
+ember_dotnet_perf_name_parse (const char *text, EmberDotnetMethod *self)
+{
+  const char *colons = strstr (text, "::");
+  /* The return type may have brackets too, but those of the module stand alone and come last. */
+  const char *closing = colons != NULL ? g_strrstr_len (text, colons - text, "] ") : NULL;
+  const char *opening = closing != NULL ? g_strrstr_len (text, closing - text, "[") : NULL;
+  const char *parameters;
+  const char *end;
+
+  if (opening == NULL || (opening > text && opening[-1] != ' '))
+    return FALSE;
+
+  /* Tools that fold stacks cut the parameters off. After them comes only the JIT's tier. */
+  parameters = find_outside_brackets (colons + 2, "([");
+  end = *parameters == '(' ? strrchr (parameters, ')') : NULL;
+  self->module = g_strndup (opening + 1, closing - opening - 1);
+  self->type = g_strndup (closing + 2, colons - closing - 2);
+  self->method = g_strndup (colons + 2, parameters - colons - 2);
+  self->signature = g_strdup_printf ("%.*s %.*s", (int) (opening - text), text,
+                                     end != NULL ? (int) (end + 1 - parameters) : 0, parameters);
+  return TRUE;
+}
+
+void
+ember_dotnet_method_clear (EmberDotnetMethod *self)
+{
+  g_free (self->module);
+  g_free (self->type);
+  g_free (self->method);
+  g_free (self->signature);
+}

@@ -21,3 +21,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberDotnetName, ember_dotnet_name_clear)
 /* Returns: (transfer full): such as "List<string>[]" for
  * "System.Collections.Generic.List`1[System.String][]". */
 char *ember_dotnet_type_label (const char *type);
+
+/* A method as the runtime's method events would give it. */
+typedef struct
+{
+  char *module;
+  char *type;
+  char *method;
+  char *signature;
+} EmberDotnetMethod;
+
+/* Reads a name from the runtime's perf map: "bool [Shop] Shop.Validator::Check(string)[QuickJitted]".
+ * Returns: FALSE, leaving @self alone, if @text is not of that form. */
+gboolean ember_dotnet_perf_name_parse (const char *text, EmberDotnetMethod *self);
+void ember_dotnet_method_clear (EmberDotnetMethod *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberDotnetMethod, ember_dotnet_method_clear)

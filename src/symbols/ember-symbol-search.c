@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-debuginfod.h"
+
 static GMutex lock;
 static EmberSymbolSearch current;
 
@@ -115,6 +117,12 @@ on_debuginfod (const char *option, const char *value, gpointer data, GError **er
     {
       g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                            _ ("--debuginfod needs the address of a server in DEBUGINFOD_URLS"));
+      return FALSE;
+    }
+  if (!ember_debuginfod_is_available ())
+    {
+      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                           _ ("--debuginfod needs the library libdebuginfod, which is not installed"));
       return FALSE;
     }
   search.uses_debuginfod = TRUE;

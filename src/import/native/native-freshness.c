@@ -2,7 +2,11 @@
 
 #include <glib/gstdio.h>
 
+#include "ember-file-finder.h"
 #include "ember-symbol-search.h"
+
+/* As long as debuginfod's client remembers that a server lacked a file. */
+#define RETRY_INTERVAL (10 * G_TIME_SPAN_MINUTE)
 
 /* The empty path stands for the search's own setting. */
 static char *
@@ -12,6 +16,8 @@ stamp_of (const char *path)
 
   if (path[0] == '\0')
     return ember_symbol_search_dup_key ();
+  if (g_str_equal (path, EMBER_FAILED_DOWNLOAD))
+    return g_strdup_printf ("%" G_GINT64_FORMAT, g_get_real_time () / RETRY_INTERVAL);
   if (g_stat (path, &status) != 0)
     return g_strdup ("");
   return g_strdup_printf ("%lld %lld.%ld", (long long) status.st_size, (long long) status.st_ctim.tv_sec,

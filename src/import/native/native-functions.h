@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ember-index-writer.h"
+
+/* Adds the function that perf and its kin spell @spelling: a .NET method from a perf map, C++ or
+ * Rust whether mangled or not, or anything else as it is. @module_path is empty where it is not
+ * known, and so is @entry_module, the .NET assembly that has Main(). The texts are valid UTF-8. */
+guint32 native_add_function (EmberIndexWriter *writer,
+                             const char *spelling,
+                             const char *module_path,
+                             const char *entry_module);
+
+/* Returns: (transfer full): what a module is called: "libc.so.6" for "/usr/lib/libc.so.6 (deleted)". */
+char *native_module_name (const char *path);
+
+/* The same for a whole trace. Each distinct function is added once, at the end, when it is known
+ * whose code is the user's. The texts may be any bytes. */
+typedef struct _NativeFunctions NativeFunctions;
+
+NativeFunctions *native_functions_new (EmberIndexWriter *writer);
+
+/* Both return a new frame. */
+guint32 native_functions_add_frame (NativeFunctions *self,
+                                    const char *spelling,
+                                    const char *module_path,
+                                    guint64 offset,
+                                    gboolean is_inferred);
+guint32 native_functions_add_unresolved_frame (NativeFunctions *self,
+                                               const char *module_path,
+                                               guint64 offset,
+                                               gboolean is_inferred);
+
+/* Returns: the stack that stands for callers that were not recorded. */
+guint32 native_functions_get_cut_stack (NativeFunctions *self);
+
+/* Returns: (transfer none): the .NET assembly that has Main(), or an empty string. */
+const char *native_functions_finish (NativeFunctions *self);
+void native_functions_free (NativeFunctions *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NativeFunctions, native_functions_free)
