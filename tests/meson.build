@@ -9,6 +9,7 @@ cli_tests = [
   'bad_input',
   'cache',
   'events',
+  'interchange_corpus',
   'live',
   'output',
   'profiles',

@@ -1,3 +1,5 @@
+subdir('pprof')
+
 bytes_deps = [gio_dep, math_dep]
 
 bytes_dep = declare_dependency(

@@ -2,8 +2,13 @@
 
 #include "ember-import.h"
 
+extern const EmberImporter chrome_importer;
+extern const EmberImporter collapsed_importer;
 extern const EmberImporter container_importer;
+extern const EmberImporter cpuprofile_importer;
 extern const EmberImporter nettrace_importer;
+extern const EmberImporter pprof_importer;
+extern const EmberImporter speedscope_importer;
 
 /* NULL ends the list. */
 extern const EmberImporter *const ember_importers[];

@@ -54,6 +54,12 @@ ember_database_open_read_only (const char *path)
   return open_with_flags (path, SQLITE_OPEN_READONLY);
 }
 
+sqlite3 *
+ember_database_get_connection (EmberDatabase *self)
+{
+  return self->connection;
+}
+
 void
 ember_database_execute (EmberDatabase *self, const char *script)
 {

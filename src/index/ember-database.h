@@ -5,11 +5,15 @@
 /* An SQLite connection whose first failure sticks: later calls do nothing, and
  * ember_database_check() reports it. That keeps error handling out of every insert. */
 typedef struct _EmberDatabase EmberDatabase;
+typedef struct sqlite3 sqlite3;
 typedef struct sqlite3_stmt sqlite3_stmt;
 
 /* With @path NULL the database is a temporary one, which leaves nothing behind. */
 EmberDatabase *ember_database_create (const char *path);
 EmberDatabase *ember_database_open_read_only (const char *path);
+
+/* Returns: (transfer none): the connection, on which any thread may prepare statements of its own. */
+sqlite3 *ember_database_get_connection (EmberDatabase *self);
 
 void ember_database_execute (EmberDatabase *self, const char *script);
 

@@ -17,6 +17,7 @@ index_dep = declare_dependency(
     'ember-payload.c',
     'ember-schema.c',
     'ember-series.c',
+    'ember-span-names.c',
     'ember-unresolved.c',
     'heap/ember-heap-draft.c',
     'heap/ember-heap-store.c',

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ember-model.h"
+
+/* How exported files spell what a span is. Files outlast releases, so these never change. */
+
+extern const char *const ember_span_kind_names[EMBER_N_SPAN_KINDS];
+
+/* For each bit of EmberSpanFlags, from the lowest. NULL ends the list. */
+extern const char *const ember_span_flag_names[];
