@@ -19,13 +19,33 @@ struct _EmberOutline
   guint32 *child_of_symbol; /* scratch space: positions plus 1, and all zeros between uses */
 };
 
+static EmberCost
+cost_at (const EmberCost *costs, guint32 node)
+{
+  return costs != NULL ? costs[node] : (EmberCost){ 0 };
+}
+
+static EmberBranch
+branch_of_node (const EmberProfile *profile, EmberBranch *parent, guint32 node)
+{
+  return (EmberBranch){ profile->tree->symbol[node],
+                        parent != NULL ? parent->depth + 1 : 0,
+                        profile->self[node],
+                        profile->total[node],
+                        parent,
+                        cost_at (profile->other_self, node),
+                        cost_at (profile->other_total, node),
+                        .first = node };
+}
+
 static void
 gather_climbers (EmberOutline *self)
 {
   const EmberProfile *profile = self->profile;
 
   for (guint32 node = 1; node < profile->tree->n_nodes; node++)
-    if (!ember_cost_is_zero (profile->self[node]))
+    if (!ember_cost_is_zero (profile->self[node]) ||
+        !ember_cost_is_zero (cost_at (profile->other_self, node)))
       g_array_append_vals (self->climbers, &(Climber){ node, node }, 1);
   self->root.count = self->climbers->len;
   self->child_of_symbol = g_new0 (guint32, profile->tree->symbols->symbols->len);
@@ -38,7 +58,7 @@ ember_outline_new (EmberProfile *profile, gboolean is_inverted)
 
   self->profile = ember_profile_ref (profile);
   self->is_inverted = is_inverted;
-  self->root = (EmberBranch){ .self = profile->self[0], .total = profile->total[0] };
+  self->root = branch_of_node (profile, NULL, 0);
   self->allocations = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   self->climbers = g_array_new (FALSE, FALSE, sizeof (Climber));
   if (is_inverted)
@@ -81,11 +101,12 @@ add_callees (const EmberOutline *self, EmberBranch *branch)
   const EmberCallTree *tree = profile->tree;
 
   for (guint32 node = branch->first + 1; node < tree->end[branch->first]; node = tree->end[node])
-    if (!ember_cost_is_zero (profile->total[node]))
-      g_array_append_vals (branch->children,
-                           &(EmberBranch){ tree->symbol[node], branch->depth + 1, profile->self[node],
-                                           profile->total[node], branch, .first = node },
-                           1);
+    {
+      EmberBranch child = branch_of_node (profile, branch, node);
+
+      if (!ember_cost_is_zero (child.total) || !ember_cost_is_zero (child.other_total))
+        g_array_append_val (branch->children, child);
+    }
 }
 
 static EmberBranch *
@@ -115,6 +136,7 @@ add_callers (EmberOutline *self, EmberBranch *branch)
         EmberBranch *child = child_for (self, branch, climbers[i]);
 
         ember_cost_add (&child->total, self->profile->self[climbers[i].leaf]);
+        ember_cost_add (&child->other_total, cost_at (self->profile->other_self, climbers[i].leaf));
         child->count++;
       }
 
@@ -123,6 +145,7 @@ add_callers (EmberOutline *self, EmberBranch *branch)
       EmberBranch *child = &g_array_index (branch->children, EmberBranch, i);
 
       child->self = branch->depth == 0 ? child->total : (EmberCost){ 0 };
+      child->other_self = branch->depth == 0 ? child->other_total : (EmberCost){ 0 };
       child->first = position;
       position += child->count;
       child->count = 0;

@@ -18,6 +18,8 @@ struct _EmberBranch
   EmberCost self;
   EmberCost total;
   EmberBranch *parent;
+  EmberCost other_self; /* these two are of the other side, in a comparison */
+  EmberCost other_total;
 
   /*< private >*/
   GArray *children;
@@ -35,7 +37,7 @@ EmberProfile *ember_outline_get_profile (const EmberOutline *self);
 gboolean ember_outline_is_inverted (const EmberOutline *self);
 EmberBranch *ember_outline_get_root (EmberOutline *self);
 
-/* Returns: the children that have a cost, costliest first. */
+/* Returns: the children that have a cost, on either side of a comparison; the costliest first. */
 EmberBranch *ember_outline_get_children (EmberOutline *self, EmberBranch *branch, guint *n_children);
 
 gboolean ember_outline_has_children (EmberOutline *self, EmberBranch *branch);

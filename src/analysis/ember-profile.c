@@ -134,6 +134,22 @@ costs_new (gsize length)
   return memset (costs, 0, size);
 }
 
+static EmberCost *
+copy_costs (const EmberCallTree *tree, const EmberCost *costs)
+{
+  return memcpy (costs_new (tree->n_nodes), costs, tree->n_nodes * sizeof (EmberCost));
+}
+
+static EmberCost *
+sum_subtrees (const EmberCallTree *tree, const EmberCost *own)
+{
+  EmberCost *total = copy_costs (tree, own);
+
+  for (guint32 node = tree->n_nodes - 1; node > 0; node--)
+    ember_cost_add (&total[tree->parent[node]], total[node]);
+  return total;
+}
+
 /* Takes over @cost_by_stack. */
 static EmberProfile *
 weigh (EmberTrace *trace, const EmberQuery *query, GBytes *cost_by_stack)
@@ -153,9 +169,7 @@ weigh (EmberTrace *trace, const EmberQuery *query, GBytes *cost_by_stack)
   self->self = costs_new (tree->n_nodes);
   for (guint32 stack = 0; stack < trace->index->stacks->len; stack++)
     ember_cost_add (&self->self[tree->node_of_stack[stack]], costs[stack]);
-  self->total = memcpy (costs_new (tree->n_nodes), self->self, tree->n_nodes * sizeof (EmberCost));
-  for (guint32 node = tree->n_nodes - 1; node > 0; node--)
-    ember_cost_add (&self->total[tree->parent[node]], self->total[node]);
+  self->total = sum_subtrees (tree, self->self);
   return self;
 }
 
@@ -234,6 +248,43 @@ ember_profile_reshape (const EmberProfile *self, EmberShape shape)
 }
 
 EmberProfile *
+ember_profile_new_compared (GPtrArray *runs,
+                            EmberCallTree *tree,
+                            const EmberCost *const costs[],
+                            const EmberScales *scales,
+                            EmberSide side)
+{
+  const EmberProfile *first = g_ptr_array_index (runs, 0);
+  EmberProfile profile = {
+    ember_trace_ref (first->trace),
+    ember_query_copy (&first->query),
+    first->series,
+    first->unit,
+    ember_call_tree_ref (tree),
+    .self = copy_costs (tree, costs[side]),
+    .total = sum_subtrees (tree, costs[side]),
+    .other_self = copy_costs (tree, costs[!side]),
+    .other_total = sum_subtrees (tree, costs[!side]),
+    .side = side,
+    .scales = *scales,
+    .runs = g_ptr_array_ref (runs),
+    .cost_by_stack = g_bytes_ref (first->cost_by_stack),
+  };
+
+  return g_atomic_rc_box_dup (sizeof profile, &profile);
+}
+
+EmberChange
+ember_profile_judge (const EmberProfile *self, EmberCost cost, EmberCost other)
+{
+  EmberCost costs[EMBER_N_SIDES];
+
+  costs[self->side] = cost;
+  costs[!self->side] = other;
+  return ember_change_judge (&self->scales, costs[EMBER_BASELINE], costs[EMBER_CURRENT]);
+}
+
+EmberProfile *
 ember_profile_ref (EmberProfile *self)
 {
   return g_atomic_rc_box_acquire (self);
@@ -246,6 +297,9 @@ profile_clear (gpointer data)
 
   g_aligned_free (self->self);
   g_aligned_free (self->total);
+  g_aligned_free (self->other_self);
+  g_aligned_free (self->other_total);
+  g_clear_pointer (&self->runs, g_ptr_array_unref);
   g_bytes_unref (self->cost_by_stack);
   ember_call_tree_unref (self->tree);
   ember_query_clear (&self->query);

@@ -1,25 +1,7 @@
 #pragma once
 
+#include "compare/ember-change.h"
 #include "ember-trace.h"
-
-typedef struct
-{
-  gint64 weight; /* in the metric's unit */
-  gint64 samples;
-} EmberCost;
-
-static inline void
-ember_cost_add (EmberCost *self, EmberCost other)
-{
-  self->weight += other.weight;
-  self->samples += other.samples;
-}
-
-static inline gboolean
-ember_cost_is_zero (EmberCost cost)
-{
-  return cost.weight == 0 && cost.samples == 0;
-}
 
 /* A call tree weighed for one query. Every view takes its numbers from one of these.
  * Immutable, so threads may share it. */
@@ -36,13 +18,37 @@ typedef struct
   EmberCost *self;
   EmberCost *total;
 
+  /* As one side of a comparison, it has the other side's costs too. Otherwise these are NULL. */
+  EmberCost *other_self;
+  EmberCost *other_total;
+  EmberSide side;
+  EmberScales scales;
+
   /*< private >*/
+  GPtrArray *runs;
   GBytes *cost_by_stack;
 } EmberProfile;
 
 /* Both block; call from any thread. The second spares adding the samples up again. */
 EmberProfile *ember_profile_new (EmberTrace *trace, const EmberQuery *query);
 EmberProfile *ember_profile_reshape (const EmberProfile *self, EmberShape shape);
+
+/* For ember-comparison.h. @runs are the profiles that @tree was merged from, of which the first
+ * lends its trace and query. @costs are each side's own costs, by node. */
+EmberProfile *ember_profile_new_compared (GPtrArray *runs,
+                                          EmberCallTree *tree,
+                                          const EmberCost *const costs[],
+                                          const EmberScales *scales,
+                                          EmberSide side);
+
+static inline gboolean
+ember_profile_is_compared (const EmberProfile *self)
+{
+  return self->other_self != NULL;
+}
+
+/* Judges a @cost of a compared profile against that of the @other side. */
+EmberChange ember_profile_judge (const EmberProfile *self, EmberCost cost, EmberCost other);
 
 EmberProfile *ember_profile_ref (EmberProfile *self);
 void ember_profile_unref (EmberProfile *self);

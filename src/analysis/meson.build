@@ -3,6 +3,13 @@ analysis_deps = [index_dep]
 analysis_dep = declare_dependency(
   link_with: static_library(
     'ember-analysis',
+    'compare/ember-baseline.c',
+    'compare/ember-change-list.c',
+    'compare/ember-change-words.c',
+    'compare/ember-change.c',
+    'compare/ember-comparison.c',
+    'compare/ember-scoreboard.c',
+    'compare/ember-symbol-match.c',
     'ember-call-tree.c',
     'ember-density.c',
     'ember-event-list.c',
