@@ -149,6 +149,7 @@ ember_trace_new (EmberIndex *index)
   self->trees = ember_tree_cache_new (index);
   g_mutex_init (&self->whole_lock);
   self->index = index;
+  self->heaps = ember_heap_cache_new (index);
   self->metrics = g_ptr_array_new ();
   self->derived_metrics = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_series_free);
   self->derived_strings = g_ptr_array_new_with_free_func (g_free);
@@ -196,6 +197,7 @@ trace_clear (gpointer data)
   ember_query_clear (&self->whole_query);
   g_mutex_clear (&self->whole_lock);
 
+  ember_heap_cache_free (self->heaps);
   ember_index_free (self->index);
 }
 

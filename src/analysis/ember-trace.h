@@ -2,6 +2,7 @@
 
 #include "ember-states.h"
 #include "ember-tree-cache.h"
+#include "heap/ember-heap.h"
 
 /* An index, and what follows from it whatever the query. Immutable, so threads may share it. */
 typedef struct
@@ -11,6 +12,8 @@ typedef struct
   GArray *spans[EMBER_N_SPAN_KINDS]; /* the index's, less idle waits, plus inferred file IO */
   const EmberSeries *thread_samples; /* the metric "wall"; nullable */
   guint8 *states;                    /* an EmberState for each of those */
+
+  EmberHeapCache *heaps; /* the analyses of the index's snapshots */
 
   /*< private >*/
   GPtrArray *derived_metrics;

@@ -5,6 +5,7 @@
 #include "ember-chunk.h"
 #include "ember-id-map.h"
 #include "ember-schema.h"
+#include "heap/ember-heap-store.h"
 
 typedef struct
 {
@@ -86,6 +87,7 @@ ember_index_writer_new (EmberDatabase *database)
 
   ember_database_execute (database, "BEGIN");
   ember_database_execute (database, ember_schema_tables);
+  ember_database_execute (database, ember_heap_tables);
   return self;
 }
 

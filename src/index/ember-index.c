@@ -4,6 +4,7 @@
 
 #include "ember-chunk.h"
 #include "ember-schema.h"
+#include "heap/ember-heap-store.h"
 
 #define SAMPLE_LIMIT G_MAXINT32
 
@@ -333,6 +334,7 @@ ember_index_load (EmberDatabase *database, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
     ember_database_each_row (database, steps[i].sql, steps[i].load, &loader);
   self->native = ember_native_code_load (database, self->stacks->len, self->strings->len);
+  self->heaps = ember_heap_snapshots_load (database, self->texts);
   if (!ember_database_check (database, error))
     return NULL;
 
@@ -355,6 +357,7 @@ ember_index_free (EmberIndex *self)
   g_array_unref (self->event_types);
   g_array_unref (self->counters);
   g_ptr_array_unref (self->series);
+  g_ptr_array_unref (self->heaps);
   g_array_unref (self->event_chunk_ends);
   g_string_chunk_free (self->texts);
   ember_database_close (self->database);

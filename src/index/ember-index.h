@@ -3,6 +3,7 @@
 #include "ember-database.h"
 #include "ember-native-code.h"
 #include "ember-series.h"
+#include "heap/ember-heap-model.h"
 
 /* A trace's index, with all but its raw events loaded into arrays. Every id in it has been
  * checked. Immutable, so threads may share it. */
@@ -23,6 +24,8 @@ typedef struct
   GArray *spans[EMBER_N_SPAN_KINDS]; /* of EmberSpan, by start */
 
   EmberNativeCode *native;
+
+  GPtrArray *heaps; /* of EmberHeapSnapshot, oldest first */
 
   /*< private >*/
   EmberDatabase *database;
