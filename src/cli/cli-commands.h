@@ -4,6 +4,7 @@
 
 extern const CliCommand cli_counters_command;
 extern const CliCommand cli_events_command;
+extern const CliCommand cli_findings_command;
 extern const CliCommand cli_info_command;
 extern const CliCommand cli_render_command;
 extern const CliCommand cli_top_command;

@@ -3,6 +3,7 @@ cli = executable(
   'cli-commands.c',
   'cli-counters.c',
   'cli-events.c',
+  'cli-findings.c',
   'cli-info.c',
   'cli-invocation.c',
   'cli-json.c',

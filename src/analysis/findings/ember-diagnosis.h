@@ -5,17 +5,6 @@
 
 #define EMBER_FINDING_LIMIT 5
 
-typedef enum
-{
-  EMBER_VERDICT_HEALTHY,
-  EMBER_VERDICT_CPU,
-  EMBER_VERDICT_GC,
-  EMBER_VERDICT_LOCK,
-  EMBER_VERDICT_STARVATION,
-  EMBER_VERDICT_IO,
-  EMBER_VERDICT_EXCEPTIONS,
-} EmberVerdict;
-
 /* What is wrong with a selection, if anything. */
 typedef struct
 {
@@ -34,8 +23,6 @@ EmberDiagnosis *ember_diagnosis_new (EmberTrace *trace, const EmberQuery *query)
 void ember_diagnosis_free (EmberDiagnosis *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberDiagnosis, ember_diagnosis_free)
-
-const char *ember_verdict_get_id (EmberVerdict verdict);
 
 /* What the runtime's counters alone suggest over @range, for a process that is being watched.
  * They are known by the names that System.Runtime gives them, as EventCounters or as Metrics, with

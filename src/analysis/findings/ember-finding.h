@@ -25,6 +25,17 @@ typedef enum
 
 typedef enum
 {
+  EMBER_VERDICT_HEALTHY,
+  EMBER_VERDICT_CPU,
+  EMBER_VERDICT_GC,
+  EMBER_VERDICT_LOCK,
+  EMBER_VERDICT_STARVATION,
+  EMBER_VERDICT_IO,
+  EMBER_VERDICT_EXCEPTIONS,
+} EmberVerdict;
+
+typedef enum
+{
   EMBER_SEVERITY_INFO,
   EMBER_SEVERITY_WARNING,
   EMBER_SEVERITY_CRITICAL,
@@ -54,15 +65,18 @@ typedef struct
 {
   EmberFindingKind kind;
   EmberSeverity severity;
-  double impact; /* roughly the share of the time that it costs, by which findings are ranked */
-  char *summary; /* one sentence, with its numbers */
-  char *remedy;
+  EmberVerdict verdict; /* what it would make of the selection, as its worst finding */
+  gint64 cost;          /* an estimate of the time that it loses, only for ranking */
+  char *summary;        /* one sentence, with its numbers */
+  const char *remedy;
   const EmberFunction *method; /* the user's method that is responsible; nullable */
   EmberRange range;
   EmberEvidence evidence;
   const char *preset; /* of `record`: the recording that would tell more; nullable */
 } EmberFinding;
 
+/* Adds a clause to the sentence. */
+G_GNUC_PRINTF (2, 3) void ember_finding_add_clause (EmberFinding *self, const char *format, ...);
 void ember_finding_free (EmberFinding *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberFinding, ember_finding_free)
@@ -72,3 +86,4 @@ const char *ember_finding_kind_get_id (EmberFindingKind kind);
 const char *ember_finding_kind_get_label (EmberFindingKind kind);
 const char *ember_severity_get_id (EmberSeverity severity);
 const char *ember_severity_get_label (EmberSeverity severity);
+const char *ember_verdict_get_id (EmberVerdict verdict);

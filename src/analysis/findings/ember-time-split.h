@@ -21,6 +21,7 @@ typedef struct
   gint64 parts[EMBER_N_SPENT];
   gint64 total;     /* 0 if it is not known */
   guint n_requests; /* if not 0, the times are the means over this many requests */
+  EmberUnit unit;   /* time, unless the trace only counts its samples */
 } EmberTimeSplit;
 
 const char *ember_spent_get_id (EmberSpent part);
