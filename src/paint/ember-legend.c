@@ -56,3 +56,13 @@ ember_paint_thread_legend (EmberPainter *painter, EmberBox box)
   paint_entry (painter, &box, ember_state_get_label (EMBER_STATE_IDLE), EMBER_TEXT_SMALL, theme->rule);
   return box.x - left;
 }
+
+double
+ember_paint_preempted_legend (EmberPainter *painter, EmberBox box)
+{
+  double left = box.x;
+
+  paint_entry (painter, &box, ember_state_get_label (EMBER_STATE_PREEMPTED), EMBER_TEXT_SMALL,
+               painter->theme.preempted);
+  return box.x - left;
+}
