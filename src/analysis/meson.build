@@ -59,6 +59,7 @@ analysis_dep = declare_dependency(
     'findings/rule-thread-stall.c',
     'findings/rule-warm-up.c',
     'heap/ember-dominators.c',
+    'heap/ember-heap-caveats.c',
     'heap/ember-heap.c',
     dependencies: analysis_deps,
   ),

@@ -6,6 +6,7 @@ extern const EmberImporter chrome_importer;
 extern const EmberImporter collapsed_importer;
 extern const EmberImporter container_importer;
 extern const EmberImporter cpuprofile_importer;
+extern const EmberImporter gcdump_importer;
 extern const EmberImporter nettrace_importer;
 extern const EmberImporter pprof_importer;
 extern const EmberImporter speedscope_importer;
