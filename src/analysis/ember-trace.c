@@ -144,6 +144,7 @@ ember_trace_new (EmberIndex *index)
   EmberTrace *self = g_atomic_rc_box_new0 (EmberTrace);
   g_autoptr (EmberStackStates) stack_states = ember_stack_states_new (index);
 
+  const EmberSeries *wall = ember_series_find_by_name (index->series, "wall");
   guint position;
 
   self->trees = ember_tree_cache_new (index);
@@ -158,11 +159,11 @@ ember_trace_new (EmberIndex *index)
   drop_idle_waits (self, stack_states);
 
   if (!index->facts.is_untimed)
-    self->thread_samples = ember_series_find_by_name (index->series, "wall");
+    self->thread_samples = wall != NULL ? wall : ember_series_find_by_name (index->series, "cpu");
   if (self->thread_samples != NULL)
     {
       self->states = ember_stack_states_classify (stack_states, self->thread_samples);
-      if (!index->facts.is_foreign)
+      if (!index->facts.is_foreign && wall != NULL)
         add_active_time (self);
       if (!(index->facts.recorded_spans & 1 << EMBER_SPAN_FILE))
         infer_file_spans (self);
@@ -248,7 +249,8 @@ ember_trace_has_recorded (const EmberTrace *self, EmberSpanKind kind)
   gint64 evidence = (1 << kind) & collections ? collections : 1 << kind;
 
   return (self->index->facts.recorded_spans & evidence) != 0 ||
-         (kind == EMBER_SPAN_FILE && self->thread_samples != NULL && !self->index->facts.is_foreign);
+         (kind == EMBER_SPAN_FILE && ember_trace_find_metric (self, "active") != NULL &&
+          ember_trace_find_metric (self, "cpu") == NULL);
 }
 
 guint

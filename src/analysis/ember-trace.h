@@ -10,7 +10,7 @@ typedef struct
   EmberIndex *index;
   GPtrArray *metrics;                /* of EmberSeries, the default first */
   GArray *spans[EMBER_N_SPAN_KINDS]; /* the index's, less idle waits, plus inferred file IO */
-  const EmberSeries *thread_samples; /* the metric "wall"; nullable */
+  const EmberSeries *thread_samples; /* the metric "wall", or else "cpu"; nullable */
   guint8 *states;                    /* an EmberState for each of those */
 
   EmberHeapCache *heaps; /* the analyses of the index's snapshots */

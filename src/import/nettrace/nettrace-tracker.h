@@ -34,9 +34,11 @@ typedef struct
   EmberCodeMap *code;
   NettraceStacks *stacks;
   NettracePairs *pairs;
-  gint64 paused;   /* by collections, so far */
-  guint n_pausing; /* threads that are stopping the process for a collection now */
-  GString *fields; /* scratch space */
+  GArray *owners;                   /* of NettraceOwner, by thread: see nettrace-spaces.h */
+  struct _NativeSchedule *schedule; /* nullable */
+  gint64 paused;                    /* by collections, so far */
+  guint n_pausing;                  /* threads that are stopping the process for a collection now */
+  GString *fields;                  /* scratch space */
 } NettraceContext;
 
 /* The state of every tracker begins with a pointer to the context. */
@@ -62,7 +64,11 @@ extern const NettraceTracker nettrace_objects_tracker;
 extern const NettraceTracker nettrace_pool_tracker;
 extern const NettraceTracker nettrace_process_tracker;
 extern const NettraceTracker nettrace_sampler_tracker;
+extern const NettraceTracker nettrace_universal_tracker;
 extern const NettraceTracker nettrace_waits_tracker;
+
+/* @state is that of nettrace_methods_tracker, once finished. See nettrace_import_find_function(). */
+guint32 nettrace_methods_find_function (gpointer state, guint64 address, gint64 time, gboolean is_inferred);
 
 typedef struct
 {
