@@ -10,6 +10,7 @@ extern const EmberImporter counters_json_importer;
 extern const EmberImporter cpuprofile_importer;
 extern const EmberImporter gcdump_importer;
 extern const EmberImporter nettrace_importer;
+extern const EmberImporter perf_data_importer;
 extern const EmberImporter pprof_importer;
 extern const EmberImporter speedscope_importer;
 

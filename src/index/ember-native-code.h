@@ -6,6 +6,7 @@
 /* What an index knows of native code beyond its names: the modules, the source lines, and the files
  * that these were read from. Most traces have none of it. */
 
+/* Sealed recordings hold these numbers, so new ones go at the end. */
 typedef enum
 {
   EMBER_MODULE_HAS_LINES,
@@ -15,8 +16,10 @@ typedef enum
   EMBER_MODULE_MISMATCHED, /* a file was found and refused */
   EMBER_MODULE_UNVERIFIED, /* named from a file that may not be the one that ran */
   EMBER_MODULE_JIT,
+  EMBER_MODULE_PRECOMPILED, /* a .NET assembly's ReadyToRun code */
   EMBER_MODULE_KERNEL,
-  EMBER_MODULE_UNKNOWN, /* the trace came with its names, or without them */
+  EMBER_MODULE_UNMAPPED, /* addresses that belong to no module */
+  EMBER_MODULE_UNKNOWN,  /* the trace came with its names, or without them */
   EMBER_N_MODULE_STATES,
 } EmberModuleState;
 

@@ -12,6 +12,7 @@
 struct _EmberFileFinder
 {
   EmberSymbolSearch search;
+  char *root;             /* nullable */
   char *recording_folder; /* nullable */
   char *recording_name;
   char *perf_cache;
@@ -32,12 +33,13 @@ typedef struct
 } Hunt;
 
 EmberFileFinder *
-ember_file_finder_new (GFile *recording, GCancellable *cancellable)
+ember_file_finder_new (GFile *recording, const char *root, GCancellable *cancellable)
 {
   EmberFileFinder *self = g_new0 (EmberFileFinder, 1);
   const char *path = recording != NULL ? g_file_peek_path (recording) : NULL;
 
   self->search = ember_symbol_search_get ();
+  self->root = g_strdup (root);
   self->recording_folder = path != NULL ? g_path_get_dirname (path) : NULL;
   self->recording_name = g_path_get_basename (path != NULL ? path : "perf.data");
   self->perf_cache = g_build_filename (g_get_home_dir (), ".debug", NULL);
@@ -45,6 +47,8 @@ ember_file_finder_new (GFile *recording, GCancellable *cancellable)
   self->debug_roots = g_ptr_array_new_with_free_func (g_free);
   for (char **folder = self->search.debug_folders; *folder != NULL; folder++)
     g_ptr_array_add (self->debug_roots, g_strdup (*folder));
+  if (root != NULL)
+    g_ptr_array_add (self->debug_roots, g_build_filename (root, SYSTEM_DEBUG_FOLDER, NULL));
   if (self->search.symfs != NULL)
     g_ptr_array_add (self->debug_roots, g_build_filename (self->search.symfs, SYSTEM_DEBUG_FOLDER, NULL));
   g_ptr_array_add (self->debug_roots, g_strdup (SYSTEM_DEBUG_FOLDER));
@@ -56,6 +60,7 @@ void
 ember_file_finder_free (EmberFileFinder *self)
 {
   ember_symbol_search_clear (&self->search);
+  g_free (self->root);
   g_free (self->recording_folder);
   g_free (self->recording_name);
   g_free (self->perf_cache);
@@ -170,6 +175,7 @@ ember_file_finder_find_binary (EmberFileFinder *self, const char *path, const ch
       return hunt.found;
     }
 
+  try_elf (&hunt, self->root, path);
   try_elf (&hunt, self->search.symfs, path);
   /* With --symfs the recording is from elsewhere, and this machine's file is likely another build. */
   if (can_verify || self->search.symfs == NULL)

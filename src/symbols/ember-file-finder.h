@@ -8,8 +8,8 @@
  * the usual places. A file with another build id is never returned. For one thread; all of it blocks. */
 typedef struct _EmberFileFinder EmberFileFinder;
 
-/* Both are nullable. Some files are looked for beside @recording. */
-EmberFileFinder *ember_file_finder_new (GFile *recording, GCancellable *cancellable);
+/* All are nullable. Some files are looked for beside @recording, and all first under @root. */
+EmberFileFinder *ember_file_finder_new (GFile *recording, const char *root, GCancellable *cancellable);
 void ember_file_finder_free (EmberFileFinder *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberFileFinder, ember_file_finder_free)

@@ -294,21 +294,30 @@ ember_unwinder_follow_frame_pointer (EmberUnwinder *self)
   return EMBER_UNWIND_STEPPED;
 }
 
-guint64
-ember_unwinder_peek_frameless_caller (const EmberUnwinder *self)
+gboolean
+ember_unwinder_assume_no_frame (EmberUnwinder *self)
 {
-  guint64 top = self->registers.values[self->architecture->stack_pointer];
+  guint64 *values = self->registers.values;
+  guint64 top = values[self->architecture->stack_pointer];
   Machine machine = { self };
+  guint64 pc;
 
   if (self->is_at_call || !self->architecture->calls_push_return_address)
-    return 0;
-  /* A call leaves the stack one word off its alignment, and setting up a frame restores that. */
-  if (top % CALL_ALIGNMENT == WORD_SIZE)
-    return load (&machine, top);
-  /* Or the frame pointer has just been pushed, and is not yet set. */
-  if (load (&machine, top) == self->registers.values[self->architecture->frame_pointer])
-    return load (&machine, top + WORD_SIZE);
-  return 0;
+    return FALSE;
+  /* A call leaves the stack one word off its alignment, and setting up a frame restores that. The
+   * first step of it, pushing the frame pointer, does not yet make a frame. */
+  if (top % CALL_ALIGNMENT != WORD_SIZE)
+    {
+      if (load (&machine, top) != values[self->architecture->frame_pointer])
+        return FALSE;
+      top += WORD_SIZE;
+    }
+  if (read_word (self, top, &pc) != EMBER_UNWIND_STEPPED)
+    return FALSE;
+  self->registers.pc = pc;
+  values[self->architecture->stack_pointer] = top + WORD_SIZE;
+  self->is_at_call = TRUE;
+  return TRUE;
 }
 
 int

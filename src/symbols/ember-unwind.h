@@ -36,8 +36,8 @@ void ember_unwind_rule_free (EmberUnwindRule *self);
 EmberUnwindResult ember_unwinder_follow_rule (EmberUnwinder *self, const EmberUnwindRule *rule);
 EmberUnwindResult ember_unwinder_follow_frame_pointer (EmberUnwinder *self);
 
-/* For code without rules: what would be the return address if it has not set up a frame, or 0 if it has. */
-guint64 ember_unwinder_peek_frameless_caller (const EmberUnwinder *self);
+/* For an innermost frame without rules: steps if the stack looks as though it had set up no frame. */
+gboolean ember_unwinder_assume_no_frame (EmberUnwinder *self);
 
 /* Returns: how many links from this frame's frame pointer to @frame_pointer, or -1 if the chain is
  * not seen to get there. */

@@ -189,11 +189,31 @@ intern (NativeFunctions *self, const char *text)
   return g_string_chunk_insert_const (self->texts, valid);
 }
 
-static guint32
-add_frame (NativeFunctions *self, Function wanted, guint64 offset)
+static const char *
+intern_place (NativeFunctions *self, const char *module_path, guint64 offset)
 {
-  Frame frame = { ember_index_writer_add_frame (self->writer, offset),
-                  g_hash_table_lookup (self->functions, &wanted) };
+  g_autofree char *module = native_module_name (module_path);
+  g_autofree char *name = g_strdup_printf ("%s+0x%" G_GINT64_MODIFIER "x", module, offset);
+
+  return intern (self, offset != 0 ? name : module);
+}
+
+static void
+name_frame (NativeFunctions *self,
+            guint32 id,
+            const char *spelling,
+            const char *module_path,
+            guint64 offset,
+            gboolean is_inferred)
+{
+  gboolean is_resolved = spelling != NULL && spelling[0] != '\0';
+  Function wanted = { is_resolved ? intern (self, spelling) : intern_place (self, module_path, offset),
+                      intern (self, module_path),
+                      is_inferred   ? EMBER_ROLE_INFERRED
+                      : is_resolved ? EMBER_ROLE_NONE
+                                    : EMBER_ROLE_UNRESOLVED,
+                      is_resolved };
+  Frame frame = { id, g_hash_table_lookup (self->functions, &wanted) };
 
   if (frame.function == NULL)
     {
@@ -201,7 +221,6 @@ add_frame (NativeFunctions *self, Function wanted, guint64 offset)
       g_hash_table_add (self->functions, frame.function);
     }
   g_array_append_val (self->frames, frame);
-  return frame.frame;
 }
 
 guint32
@@ -211,25 +230,20 @@ native_functions_add_frame (NativeFunctions *self,
                             guint64 offset,
                             gboolean is_inferred)
 {
-  return add_frame (self,
-                    (Function){ intern (self, spelling), intern (self, module_path),
-                                is_inferred ? EMBER_ROLE_INFERRED : EMBER_ROLE_NONE, TRUE },
-                    offset);
+  guint32 frame = ember_index_writer_add_frame (self->writer, offset);
+
+  name_frame (self, frame, spelling, module_path, offset, is_inferred);
+  return frame;
 }
 
-guint32
-native_functions_add_unresolved_frame (NativeFunctions *self,
-                                       const char *module_path,
-                                       guint64 offset,
-                                       gboolean is_inferred)
+void
+native_functions_name_frame (NativeFunctions *self,
+                             guint32 frame,
+                             const char *spelling,
+                             const char *module_path,
+                             guint64 offset)
 {
-  g_autofree char *module = native_module_name (module_path);
-  g_autofree char *name = g_strdup_printf ("%s+0x%" G_GINT64_MODIFIER "x", module, offset);
-
-  return add_frame (self,
-                    (Function){ intern (self, name), intern (self, module_path),
-                                is_inferred ? EMBER_ROLE_INFERRED : EMBER_ROLE_UNRESOLVED },
-                    offset);
+  name_frame (self, frame, spelling, module_path, offset, FALSE);
 }
 
 guint32

@@ -19,16 +19,19 @@ typedef struct _NativeFunctions NativeFunctions;
 
 NativeFunctions *native_functions_new (EmberIndexWriter *writer);
 
-/* Both return a new frame. */
+/* With @spelling NULL the frame is unresolved, and goes by its module and @offset. Returns: a new frame. */
 guint32 native_functions_add_frame (NativeFunctions *self,
                                     const char *spelling,
                                     const char *module_path,
                                     guint64 offset,
                                     gboolean is_inferred);
-guint32 native_functions_add_unresolved_frame (NativeFunctions *self,
-                                               const char *module_path,
-                                               guint64 offset,
-                                               gboolean is_inferred);
+
+/* For a frame that was added before its name was known. With @spelling NULL it is unresolved. */
+void native_functions_name_frame (NativeFunctions *self,
+                                  guint32 frame,
+                                  const char *spelling,
+                                  const char *module_path,
+                                  guint64 offset);
 
 /* Returns: the stack that stands for callers that were not recorded. */
 guint32 native_functions_get_cut_stack (NativeFunctions *self);

@@ -13,6 +13,9 @@ typedef struct
   guint32 (*find_managed) (gpointer data, guint32 pid, guint64 address, gint64 time, gboolean is_inferred);
   gpointer data;
 
+  const char *root;          /* the recorded process's own, such as /proc/PID/root; nullable */
+  gboolean *excludes_kernel; /* set to whether the CPU samples do; nullable */
+
   /* Nullable. Gets a sealed copy: a perf.data whose stacks are unwound, which carries the names and
    * lines of its addresses and has no registers or stack bytes. It imports alike on any machine. */
   GOutputStream *sealed;
@@ -25,4 +28,4 @@ gboolean perf_import_with (EmberSource *source,
                            GError **error);
 
 /* Writes the sealed copy of @source, and nothing else. Blocks; call from any thread. */
-gboolean perf_seal (EmberSource *source, GOutputStream *sealed, GError **error);
+gboolean perf_seal (EmberSource *source, const char *root, GOutputStream *sealed, GError **error);
