@@ -1,4 +1,4 @@
-document_deps = [import_dep, capture_dep, paint_dep]
+document_deps = [import_dep, capture_dep, paint_dep, export_dep]
 
 document_dep = declare_dependency(
   link_with: static_library(

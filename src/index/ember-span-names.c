@@ -15,7 +15,12 @@ const char *const ember_span_kind_names[EMBER_N_SPAN_KINDS] = {
   [EMBER_SPAN_POOL] = "pool",
   [EMBER_SPAN_JIT] = "jit",
   [EMBER_SPAN_ACTIVITY] = "activity",
+  [EMBER_SPAN_SOCKET] = "socket",
 };
 
-const char *const ember_span_flag_names[] = { "unfinished", "failed",  "guessed", "inferred",
-                                              "has_status", "untimed", NULL };
+const EmberSpanFlagName ember_span_flag_names[] = {
+  { "unfinished", EMBER_SPAN_UNFINISHED }, { "failed", EMBER_SPAN_FAILED },
+  { "guessed", EMBER_SPAN_GUESSED },       { "inferred", EMBER_SPAN_INFERRED },
+  { "has_status", EMBER_SPAN_HAS_STATUS }, { "untimed", EMBER_SPAN_UNTIMED },
+  { "sampled", EMBER_SPAN_SAMPLED },       { NULL },
+};

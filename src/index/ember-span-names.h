@@ -6,5 +6,10 @@
 
 extern const char *const ember_span_kind_names[EMBER_N_SPAN_KINDS];
 
-/* For each bit of EmberSpanFlags, from the lowest. NULL ends the list. */
-extern const char *const ember_span_flag_names[];
+typedef struct
+{
+  const char *name; /* NULL ends the list */
+  EmberSpanFlags flag;
+} EmberSpanFlagName;
+
+extern const EmberSpanFlagName ember_span_flag_names[];

@@ -52,11 +52,11 @@ restore (EmberSpan *span, const char *key, const char *value, EmberIndexWriter *
   else if (g_str_equal (key, "generation"))
     span->generation = parse_number (value, 2, EMBER_NO_GENERATION);
   for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
-    if (g_str_equal (key, "kind") && g_str_equal (value, ember_span_kind_names[kind]))
+    if (g_str_equal (key, "kind") && g_strcmp0 (value, ember_span_kind_names[kind]) == 0)
       span->kind = kind;
-  for (guint bit = 0; ember_span_flag_names[bit] != NULL; bit++)
-    if (g_str_equal (key, ember_span_flag_names[bit]))
-      span->flags |= 1 << bit;
+  for (const EmberSpanFlagName *row = ember_span_flag_names; row->name != NULL; row++)
+    if (g_str_equal (key, row->name))
+      span->flags |= row->flag;
 }
 
 static EmberSpan

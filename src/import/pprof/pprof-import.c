@@ -216,8 +216,8 @@ write_facts (Importer *self)
       g_auto (GStrv) parts =
           g_strsplit (get_string (self, g_array_index (self->file->comments, gint64, i)), "=", 2);
 
-      if (g_strv_length (parts) == 2 && g_str_has_prefix (parts[0], "emberline."))
-        stacks_note_provenance (self->draft, parts[0] + strlen ("emberline."), parts[1]);
+      if (g_strv_length (parts) == 2 && g_str_has_prefix (parts[0], "#emberline."))
+        stacks_note_provenance (self->draft, parts[0] + strlen ("#emberline."), parts[1]);
     }
 }
 

@@ -15,6 +15,8 @@ stacks_note_provenance (StacksDraft *draft, const char *key, const char *value)
     }
   else if (g_str_equal (key, "pid"))
     draft->facts->pid = number;
+  else if (g_str_equal (key, "summed"))
+    draft->facts->is_summed |= number != 0;
   else if (g_str_equal (key, "truncated_at"))
     draft->facts->flaws[EMBER_FLAW_TRUNCATED] = number;
   else if (g_str_equal (key, "damaged_at"))
