@@ -1,6 +1,8 @@
 #include "ember-term.h"
 
 #include <glib/gi18n.h>
+#include <locale.h>
+#include <math.h>
 #include <string.h>
 
 #include "ember-error.h"
@@ -29,16 +31,37 @@ static const struct
   { "h", 3600 * EMBER_SECOND },
 };
 
-gboolean
-ember_parse_time (const char *text, gint64 *time)
+/* In 1,500 the comma might part thousands, unless the user's locale says otherwise. */
+static gboolean
+has_ambiguous_comma (const char *text)
+{
+  const char *comma = strchr (text, ',');
+
+  return comma != NULL && strspn (comma + 1, G_CSET_DIGITS) == 3 && text[0] != '0' &&
+         !g_str_equal (localeconv ()->decimal_point, ",");
+}
+
+char *
+ember_parse_number (const char *text, double *number)
 {
   /* What the window shows can be typed back, so a decimal comma will do. */
   g_autofree char *dotted = g_strdelimit (g_strdup (text), ",", '.');
   char *suffix;
-  double number = g_ascii_strtod (dotted, &suffix);
 
-  for (gsize i = 0; suffix > dotted && number >= 0 && i < G_N_ELEMENTS (time_units); i++)
-    if (g_ascii_strcasecmp (g_strstrip (suffix), time_units[i].suffix) == 0)
+  *number = g_ascii_strtod (dotted, &suffix);
+  return suffix > dotted && *number >= 0 && isfinite (*number) && !has_ambiguous_comma (text)
+             ? g_strstrip (g_strdup (suffix))
+             : NULL;
+}
+
+gboolean
+ember_parse_time (const char *text, gint64 *time)
+{
+  double number;
+  g_autofree char *suffix = ember_parse_number (text, &number);
+
+  for (gsize i = 0; suffix != NULL && i < G_N_ELEMENTS (time_units); i++)
+    if (g_ascii_strcasecmp (suffix, time_units[i].suffix) == 0)
       {
         *time = (gint64) MIN (number * (double) time_units[i].nanoseconds + 0.5, (double) EMBER_TIME_LIMIT);
         return TRUE;

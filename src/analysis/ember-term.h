@@ -66,5 +66,9 @@ gboolean ember_term_matches_function (const EmberTerm *self, const EmberFunction
 /* For threads and events: whether a value equals one of @ids, which end in NULL, or else is part of @name. */
 gboolean ember_term_matches_name (const EmberTerm *self, const char *const *ids, const char *name);
 
+/* Reads a number that is not negative. Returns: (transfer full): what follows it, or NULL if there is none.
+ */
+char *ember_parse_number (const char *text, double *number);
+
 /* Reads such as "250ms", "1.5s" or "2m". A bare number is milliseconds. */
 gboolean ember_parse_time (const char *text, gint64 *time);

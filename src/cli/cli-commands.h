@@ -3,6 +3,7 @@
 #include "cli-invocation.h"
 
 extern const CliCommand cli_counters_command;
+extern const CliCommand cli_diff_command;
 extern const CliCommand cli_events_command;
 extern const CliCommand cli_findings_command;
 extern const CliCommand cli_info_command;

@@ -37,6 +37,12 @@ refuse (GError **error, const char *message)
   return FALSE;
 }
 
+static char *
+dup_display_name (const char *path)
+{
+  return g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
+}
+
 gboolean
 cli_invocation_parse (CliInvocation *self,
                       const CliCommand *command,
@@ -47,9 +53,10 @@ cli_invocation_parse (CliInvocation *self,
 {
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   g_auto (GStrv) files = NULL;
-  const GOptionEntry operands[] = {
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files, NULL, N_ ("FILE") }, { NULL }
-  };
+  const GOptionEntry operands[] = { { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files, NULL,
+                                      self->takes_baseline ? N_ ("BASELINE FILE") : N_ ("FILE") },
+                                    { NULL } };
+  const char *path;
 
   self->limit_option = default_limit;
   g_option_context_set_summary (context, _ (command->summary));
@@ -61,16 +68,19 @@ cli_invocation_parse (CliInvocation *self,
   if (!g_option_context_parse_strv (context, argv, error) || !cli_selection_check (&self->selection, error))
     return FALSE;
 
-  if (files == NULL || files[1] != NULL)
-    return refuse (error, _ ("Name one trace file"));
+  if (files == NULL || g_strv_length (files) != (self->takes_baseline ? 2 : 1))
+    return refuse (error, self->takes_baseline
+                              ? _ ("Name two trace files: the baseline, and then the current one")
+                              : _ ("Name one trace file"));
   if (self->wants_json && self->wants_csv)
     return refuse (error, _ ("Choose either --json or --csv"));
   if (self->limit_option < 0)
     return refuse (error, _ ("--limit cannot be negative"));
 
-  self->path = g_strdup (g_str_equal (files[0], "-") ? "/dev/stdin" : files[0]);
-  self->file_name =
-      g_str_equal (files[0], "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (files[0]);
+  path = files[self->takes_baseline ? 1 : 0];
+  self->baseline_path = self->takes_baseline ? g_strdup (files[0]) : NULL;
+  self->path = g_strdup (path);
+  self->file_name = dup_display_name (path);
   self->limit = self->limit_option > 0 ? (guint) self->limit_option : G_MAXUINT;
   self->output = self->wants_json ? CLI_JSON : self->wants_csv ? CLI_CSV : CLI_FOR_PEOPLE;
 
@@ -90,23 +100,28 @@ show_progress (double fraction, gpointer user_data)
   g_printerr ("\r%s %3.0f%%", _ ("Indexing…"), fraction * 100);
 }
 
-gboolean
-cli_invocation_open (CliInvocation *self, GError **error)
+EmberTrace *
+cli_invocation_open_file (const CliInvocation *self, const char *path, GError **error)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (self->path);
+  g_autoptr (GFile) file = g_file_new_for_path (g_str_equal (path, "-") ? "/dev/stdin" : path);
+  g_autofree char *name = dup_display_name (path);
   gboolean has_shown_progress = FALSE;
   EmberOpenOptions options = { self->bypasses_cache, isatty (STDERR_FILENO) ? show_progress : NULL,
                                &has_shown_progress };
+  EmberTrace *trace = ember_trace_open (file, &options, NULL, error);
 
-  self->trace = ember_trace_open (file, &options, NULL, error);
   if (has_shown_progress)
     g_printerr ("\r\033[K");
-  if (self->trace == NULL)
-    {
-      g_prefix_error (error, "%s: ", self->file_name);
-      return FALSE;
-    }
-  return cli_selection_make_query (&self->selection, self->trace, &self->query, error);
+  if (trace == NULL)
+    g_prefix_error (error, "%s: ", name);
+  return trace;
+}
+
+gboolean
+cli_invocation_open (CliInvocation *self, GError **error)
+{
+  self->trace = cli_invocation_open_file (self, self->path, error);
+  return self->trace != NULL && cli_selection_make_query (&self->selection, self->trace, &self->query, error);
 }
 
 void
@@ -127,6 +142,7 @@ cli_invocation_clear (CliInvocation *self)
   cli_selection_clear (&self->selection);
   g_free (self->file_name);
   g_free (self->path);
+  g_free (self->baseline_path);
 }
 
 int

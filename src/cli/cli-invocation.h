@@ -18,6 +18,8 @@ typedef struct
   EmberTrace *trace;
   EmberQuery query;
   gboolean has_failed_gate;
+  gboolean takes_baseline; /* set before parsing, for a first operand that goes into the next */
+  char *baseline_path;
 
   /*< private >*/
   char *path;
@@ -47,6 +49,9 @@ gboolean cli_invocation_parse (CliInvocation *self,
 
 /* Opens the trace, and makes the query. */
 gboolean cli_invocation_open (CliInvocation *self, GError **error);
+
+/* Opens another file in the same way. Returns: (transfer full) */
+EmberTrace *cli_invocation_open_file (const CliInvocation *self, const char *path, GError **error);
 
 /* Prints the trace's warnings on standard error. */
 void cli_invocation_warn (const CliInvocation *self);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "cli-table.h"
+#include "ember-error.h"
 #include "ember-format.h"
 #include "ember-query-terms.h"
 #include "ember-scorecard.h"
@@ -65,4 +66,32 @@ cli_begin_profile (const CliInvocation *invocation, const EmberProfile *profile)
   cli_json_figure (json, profile->query.shape.frames == EMBER_FRAMES_MINE ? "unowned" : "without_stack",
                    is_recorded, profile->unit, profile->self[0].weight);
   return json;
+}
+
+int
+cli_choose_grouping (const char *name, GError **error)
+{
+  return cli_choose (
+      "--by", name,
+      (const char *[]){ "method", "signature", "type", "namespace", "module", "object-type", NULL }, error);
+}
+
+gboolean
+cli_apply_grouping (CliInvocation *invocation, int grouping, GError **error)
+{
+  const EmberSeries *series;
+
+  if (grouping != CLI_BY_OBJECT_TYPE)
+    {
+      invocation->query.shape.grouping = grouping;
+      return TRUE;
+    }
+  if (invocation->query.metric == NULL)
+    invocation->query.metric = "alloc";
+  series = ember_trace_find_metric (invocation->trace, invocation->query.metric);
+  if (series == NULL || series->has_object_types)
+    return TRUE;
+  g_set_error_literal (error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                       _ ("--by object-type needs --metric alloc or --metric exceptions"));
+  return FALSE;
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-error.h"
+#include "ember-filter-sets.h"
 #include "ember-query-terms.h"
 #include "ember-vocabulary.h"
 
@@ -16,6 +17,8 @@ cli_selection_options_new (CliSelection *self)
       N_ ("What to weigh: active, wall, alloc, lock, wait or exceptions"), N_ ("METRIC") },
     { "filter", 0, 0, G_OPTION_ARG_STRING_ARRAY, &self->filters,
       N_ ("Keep, drop or fold stacks, such as “ns:Shop fold:System.Linq”; repeatable"), N_ ("TERMS") },
+    { "filter-set", 0, 0, G_OPTION_ARG_STRING, &self->filter_set,
+      N_ ("Apply a filter set that was saved in the window"), N_ ("NAME") },
     { "from", 0, 0, G_OPTION_ARG_STRING, &self->from, N_ ("Begin at this time, such as 250ms, 1.5s or 2m"),
       N_ ("TIME") },
     { "to", 0, 0, G_OPTION_ARG_STRING, &self->to, N_ ("End just before this time"), N_ ("TIME") },
@@ -116,6 +119,14 @@ choose_object_type (const char *wanted, const EmberTrace *trace, EmberQuery *que
   return FALSE;
 }
 
+static gboolean
+add_filter_set (const char *name, const EmberTrace *trace, EmberQuery *query, GError **error)
+{
+  g_autofree char *terms = ember_filter_set_load (name, error);
+
+  return terms != NULL && ember_query_add_terms (query, trace, terms, error);
+}
+
 gboolean
 cli_selection_make_query (const CliSelection *self,
                           const EmberTrace *trace,
@@ -162,6 +173,8 @@ cli_selection_make_query (const CliSelection *self,
   for (char **text = self->filters; text != NULL && *text != NULL; text++)
     if (!ember_query_add_terms (query, trace, *text, error))
       return FALSE;
+  if (self->filter_set != NULL && !add_filter_set (self->filter_set, trace, query, error))
+    return FALSE;
   return self->object_type == NULL || choose_object_type (self->object_type, trace, query, error);
 }
 
@@ -173,5 +186,6 @@ cli_selection_clear (CliSelection *self)
   g_free (self->to);
   g_strfreev (self->threads);
   g_strfreev (self->filters);
+  g_free (self->filter_set);
   g_free (self->object_type);
 }

@@ -10,6 +10,7 @@ typedef struct
   char *to;
   GStrv threads;
   GStrv filters;
+  char *filter_set;
   char *object_type;
   gboolean is_mine;
   gboolean folds_foreign;

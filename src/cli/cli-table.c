@@ -1,6 +1,7 @@
 #include "cli-table.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "cli-json.h"
@@ -174,6 +175,16 @@ cli_table_time (CliTable *self, gint64 time)
 }
 
 void
+cli_table_boolean (CliTable *self, gboolean value)
+{
+  const char *key = begin_cell (self);
+
+  if (key != NULL)
+    cli_json_boolean (self->json, key, value);
+  end_cell (self, g_strdup (value ? "true" : "false"));
+}
+
+void
 cli_table_share (CliTable *self, double share)
 {
   begin_cell (self);
@@ -187,8 +198,9 @@ cli_table_measure (CliTable *self, double value, const char *unit)
 
   if (key != NULL)
     cli_json_double (self->json, key, value);
-  end_cell (self,
-            self->output == CLI_FOR_PEOPLE ? ember_format_measure (value, unit) : cli_spell_double (value));
+  end_cell (self, isnan (value)                    ? g_strdup ("")
+                  : self->output == CLI_FOR_PEOPLE ? ember_format_measure (value, unit)
+                                                   : cli_spell_double (value));
 }
 
 void

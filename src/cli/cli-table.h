@@ -30,6 +30,7 @@ void cli_table_count (CliTable *self, gint64 count);
 void cli_table_id (CliTable *self, gint64 id);
 /* A time in the trace. */
 void cli_table_time (CliTable *self, gint64 time);
+void cli_table_boolean (CliTable *self, gboolean value);
 void cli_table_share (CliTable *self, double share);
 void cli_table_measure (CliTable *self, double value, const char *unit);
 void cli_table_fields (CliTable *self, const char *fields);

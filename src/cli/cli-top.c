@@ -3,16 +3,12 @@
 #include "cli-commands.h"
 #include "cli-profile.h"
 #include "cli-table.h"
-#include "ember-error.h"
 #include "ember-hot-spots.h"
 #include "ember-vocabulary.h"
 
 #define DEFAULT_LIMIT 20
-#define BY_OBJECT_TYPE EMBER_N_GROUPINGS
 
 static const char *const sorts[] = { "self", "total", NULL };
-static const char *const groupings[] = { "method", "signature",   "type", "namespace",
-                                         "module", "object-type", NULL };
 
 static const char *const traits[] = { NULL, "closure", "delegate", "async-state" };
 
@@ -105,34 +101,17 @@ print_object_types (const CliInvocation *invocation, const EmberProfile *profile
 }
 
 static gboolean
-prepare_object_types (CliInvocation *invocation, GError **error)
-{
-  const EmberSeries *series;
-
-  if (invocation->query.metric == NULL)
-    invocation->query.metric = "alloc";
-  series = ember_trace_find_metric (invocation->trace, invocation->query.metric);
-  if (series == NULL || series->has_object_types)
-    return TRUE;
-  g_set_error_literal (error, EMBER_ERROR, EMBER_ERROR_USAGE,
-                       _ ("--by object-type needs --metric alloc or --metric exceptions"));
-  return FALSE;
-}
-
-static gboolean
 print_top (CliInvocation *invocation, EmberSort sort, int grouping, GError **error)
 {
   g_autoptr (EmberProfile) profile = NULL;
   g_autoptr (CliJson) json = NULL;
 
-  if (grouping != BY_OBJECT_TYPE)
-    invocation->query.shape.grouping = grouping;
-  else if (!prepare_object_types (invocation, error))
+  if (!cli_apply_grouping (invocation, grouping, error))
     return FALSE;
 
   profile = ember_profile_new (invocation->trace, &invocation->query);
   json = cli_begin_profile (invocation, profile);
-  if (grouping == BY_OBJECT_TYPE)
+  if (grouping == CLI_BY_OBJECT_TYPE)
     print_object_types (invocation, profile, json);
   else
     print_symbols (invocation, profile, sort, json);
@@ -157,7 +136,7 @@ run (CliInvocation *invocation, GStrv *argv, GError **error)
   if (!cli_invocation_parse (invocation, &cli_top_command, options, DEFAULT_LIMIT, argv, error))
     return FALSE;
   sort = cli_choose ("--sort", sort_name, sorts, error);
-  grouping = sort >= 0 ? cli_choose ("--by", grouping_name, groupings, error) : -1;
+  grouping = sort >= 0 ? cli_choose_grouping (grouping_name, error) : -1;
   return grouping >= 0 && cli_invocation_open (invocation, error) &&
          print_top (invocation, sort, grouping, error);
 }

@@ -1,7 +1,11 @@
 cli = executable(
   'emberline-cli',
+  'cli-baseline.c',
   'cli-commands.c',
   'cli-counters.c',
+  'cli-diff-markdown.c',
+  'cli-diff-output.c',
+  'cli-diff.c',
   'cli-events.c',
   'cli-findings.c',
   'cli-info.c',

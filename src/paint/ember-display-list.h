@@ -55,6 +55,7 @@ typedef enum
   EMBER_HIT_TRACK_LABEL,
   EMBER_HIT_EXPANDER,
   EMBER_HIT_RULER,
+  EMBER_HIT_GONE, /* data is an EmberChangeRow, id its symbol */
 } EmberHitKind;
 
 /* A place that answers to the pointer. */

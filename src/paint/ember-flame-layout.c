@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "compare/ember-change-words.h"
 #include "ember-format.h"
 
 /* Names are compared only among siblings that are wide enough to show one. */
@@ -26,10 +27,21 @@ typedef struct
   guint n_rows;
 } Layout;
 
+static char *
+describe_total (const EmberProfile *profile)
+{
+  EmberChange change;
+
+  if (!ember_profile_is_compared (profile))
+    return ember_format_value (profile->unit, profile->total[0].weight);
+  change = ember_profile_judge (profile, profile->total[0], profile->other_total[0]);
+  return ember_change_describe (profile->unit, profile->scales.per, &change);
+}
+
 char *
 ember_profile_dup_root_label (const EmberProfile *profile)
 {
-  g_autofree char *total = ember_format_value (profile->unit, profile->total[0].weight);
+  g_autofree char *total = describe_total (profile);
 
   /* Translators: %s is a total, such as "3.4 s". */
   return g_strdup_printf (profile->query.threads != NULL ? _ ("Chosen threads, %s") : _ ("All threads, %s"),
@@ -55,6 +67,20 @@ is_in_view (const Layout *layout, EmberBox box)
 }
 
 static void
+paint_change (const Layout *layout, EmberBox box, Pending item, gboolean is_dimmed)
+{
+  EmberChange change = ember_profile_judge (layout->profile, item.branch->total, item.branch->other_total);
+  g_autofree char *badge = NULL;
+
+  if (change.is_significant && item.branch->depth > 0 && box.width >= LABELLED_WIDTH)
+    badge = ember_format_delta (layout->profile->unit, layout->profile->scales.per, &change);
+  ember_paint_changed_frame (
+      layout->painter, box, ember_profile_symbol (layout->profile, item.branch->symbol),
+      (EmberFrameMark){ layout->painter->theme.changes[ember_change_grade (&change) + 2], badge }, is_dimmed,
+      item.is_ambiguous);
+}
+
+static void
 paint_branch (Layout *layout, Pending item, gboolean is_above_zoom)
 {
   EmberPainter *painter = layout->painter;
@@ -67,8 +93,11 @@ paint_branch (Layout *layout, Pending item, gboolean is_above_zoom)
   if (!is_in_view (layout, box))
     return;
 
-  ember_paint_frame (painter, box, ember_profile_symbol (layout->profile, branch->symbol), is_dimmed,
-                     item.is_ambiguous);
+  if (ember_profile_is_compared (layout->profile))
+    paint_change (layout, box, item, is_dimmed);
+  else
+    ember_paint_frame (painter, box, ember_profile_symbol (layout->profile, branch->symbol), is_dimmed,
+                       item.is_ambiguous);
   ember_paint_hit (painter, (EmberHit){ box, EMBER_HIT_BRANCH, branch->symbol, branch });
   if (branch->depth == 0)
     {

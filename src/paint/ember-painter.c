@@ -239,6 +239,49 @@ paint_label (EmberPainter *self,
   ember_paint_text (self, box, label, style, color, 0);
 }
 
+/* Returns: what is left of @box for the name. */
+static EmberBox
+paint_badge (EmberPainter *self, EmberBox box, const char *badge, EmberColor color)
+{
+  g_autofree char *sign = g_utf8_substring (badge, 0, 1);
+  gboolean has_room = ember_painter_measure (self, badge, EMBER_TEXT_NORMAL) * 2.5 < box.width;
+
+  box.width -=
+      ember_paint_text (self, box, has_room ? badge : sign, EMBER_TEXT_NORMAL, color, 1) + LABEL_PADDING;
+  return box;
+}
+
+void
+ember_paint_changed_frame (EmberPainter *self,
+                           EmberBox box,
+                           const EmberSymbol *symbol,
+                           EmberFrameMark mark,
+                           gboolean is_dimmed,
+                           gboolean is_ambiguous)
+{
+  const EmberTheme *theme = &self->theme;
+  EmberColor text_color = is_dimmed ? theme->faint_text : theme->text;
+  EmberBox room;
+
+  /* A gap of one pixel parts neighbours, where they can spare it. */
+  box.width -= box.width > 2;
+  box.height -= 1;
+  ember_paint_fill (self, box,
+                    is_dimmed ? ember_color_mix (mark.color, theme->background, DIMMING) : mark.color);
+  if (ember_role_blocks (symbol->role) || symbol->role == EMBER_ROLE_CUT_MARKER)
+    ember_paint_hatch (self, box);
+  if (theme->is_high_contrast && !is_dimmed && box.width > 3)
+    ember_paint_border (self, box, theme->text, 1);
+  if (box.width < NARROWEST_LABEL)
+    return;
+
+  room = ember_box_inset (box, LABEL_PADDING, 0);
+  if (mark.badge != NULL)
+    room = paint_badge (self, room, mark.badge, text_color);
+  if (room.width + 2 * LABEL_PADDING >= NARROWEST_LABEL)
+    paint_label (self, room, symbol, text_color, is_ambiguous);
+}
+
 void
 ember_paint_frame (EmberPainter *self,
                    EmberBox box,
@@ -246,18 +289,7 @@ ember_paint_frame (EmberPainter *self,
                    gboolean is_dimmed,
                    gboolean is_ambiguous)
 {
-  const EmberTheme *theme = &self->theme;
-  EmberColor color = ember_theme_color_of_symbol (theme, symbol);
-
-  /* A gap of one pixel parts neighbours, where they can spare it. */
-  box.width -= box.width > 2;
-  box.height -= 1;
-  ember_paint_fill (self, box, is_dimmed ? ember_color_mix (color, theme->background, DIMMING) : color);
-  if (ember_role_blocks (symbol->role) || symbol->role == EMBER_ROLE_CUT_MARKER)
-    ember_paint_hatch (self, box);
-  if (theme->is_high_contrast && !is_dimmed && box.width > 3)
-    ember_paint_border (self, box, theme->text, 1);
-  if (box.width >= NARROWEST_LABEL)
-    paint_label (self, ember_box_inset (box, LABEL_PADDING, 0), symbol,
-                 is_dimmed ? theme->faint_text : theme->text, is_ambiguous);
+  ember_paint_changed_frame (self, box, symbol,
+                             (EmberFrameMark){ ember_theme_color_of_symbol (&self->theme, symbol) },
+                             is_dimmed, is_ambiguous);
 }

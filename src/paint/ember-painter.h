@@ -66,3 +66,17 @@ void ember_paint_frame (EmberPainter *self,
                         const EmberSymbol *symbol,
                         gboolean is_dimmed,
                         gboolean is_ambiguous);
+
+typedef struct
+{
+  EmberColor color;
+  const char *badge; /* nullable; it begins with a sign, which is all that a narrow box shows */
+} EmberFrameMark;
+
+/* The same, in a colour that does not stand for ownership. */
+void ember_paint_changed_frame (EmberPainter *self,
+                                EmberBox box,
+                                const EmberSymbol *symbol,
+                                EmberFrameMark mark,
+                                gboolean is_dimmed,
+                                gboolean is_ambiguous);

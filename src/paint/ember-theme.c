@@ -9,6 +9,7 @@ static const EmberTheme light = {
   .background = 0xffffffff, .text = 0x1a1a1aff, .faint_text = 0x5e5c64ff, .rule = 0xdeddddff, .neutral = 0xd4d3d0ff,
   .accent = 0x1c71d8ff, .alarm = 0xf66151ff, .waiting = 0xe4e3e1ff, .running = 0x57b87fff,
   .preempted = 0x3584e4ff,
+  .changes = { 0x5b9fe3ff, 0xb3d2f2ff, 0xe8e7e5ff, 0xfbc797ff, 0xf0883eff },
   .owners = { 0xffa348ff, 0xf5e6a0ff, 0xb5d3f5ff, 0xb583cfff, 0x74b09aff },
   .spans = {
     [EMBER_SPAN_GC_PAUSE] = 0xb583cfff, [EMBER_SPAN_GC_BLOCKING] = 0xb583cfff, [EMBER_SPAN_GC_BACKGROUND] = 0x813d9cff,
@@ -23,6 +24,7 @@ static const EmberTheme dark = {
   .background = 0x1e1e1eff, .text = 0xffffffff, .faint_text = 0xb0afb3ff, .rule = 0x3a3a3dff, .neutral = 0x48484cff,
   .accent = 0x78aeedff, .alarm = 0xc01c28ff, .waiting = 0x66666bff, .running = 0x26854fff,
   .preempted = 0x62a0eaff,
+  .changes = { 0x1f6fc4ff, 0x2c4a6bff, 0x3a3a3dff, 0x6e4522ff, 0xb85400ff },
   .owners = { 0xb35400ff, 0x5c5326ff, 0x2f6aa8ff, 0x57306eff, 0x17493fff },
   .spans = {
     [EMBER_SPAN_GC_PAUSE] = 0x9141acff, [EMBER_SPAN_GC_BLOCKING] = 0x9141acff, [EMBER_SPAN_GC_BACKGROUND] = 0xdc8addff,

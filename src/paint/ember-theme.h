@@ -19,6 +19,7 @@ typedef struct
   EmberColor preempted;
   EmberColor owners[EMBER_N_OWNERS];
   EmberColor spans[EMBER_N_SPAN_KINDS];
+  EmberColor changes[5]; /* by ember_change_grade(), from much less to much more */
   gboolean is_high_contrast;
 } EmberTheme;
 

@@ -3,6 +3,7 @@ paint_deps = [analysis_dep, pangocairo_dep]
 paint_dep = declare_dependency(
   link_with: static_library(
     'ember-paint',
+    'ember-change-layout.c',
     'ember-display-list.c',
     'ember-draw.c',
     'ember-flame-layout.c',

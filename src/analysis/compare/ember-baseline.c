@@ -41,6 +41,26 @@ ember_per_get_name (EmberPer per)
   return per_names[per];
 }
 
+gboolean
+ember_baseline_check_terms (const char *text, GError **error)
+{
+  g_autoptr (GPtrArray) terms = ember_terms_parse (text, error);
+
+  for (guint i = 0; terms != NULL && i < terms->len; i++)
+    {
+      const EmberTerm *term = g_ptr_array_index (terms, i);
+
+      if (term->subject != EMBER_SUBJECT_TIME && term->subject != EMBER_SUBJECT_THREAD)
+        {
+          g_set_error (error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                       _ ("“%s”: A baseline has its own time: and thread:. Other terms apply to both sides."),
+                       term->text);
+          return FALSE;
+        }
+    }
+  return terms != NULL;
+}
+
 EmberBaseline *
 ember_baseline_new (GPtrArray *runs, GPtrArray *files, const char *terms, EmberBasis basis)
 {

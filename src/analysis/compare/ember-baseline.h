@@ -22,6 +22,9 @@ typedef struct
   EmberBasis basis;
 } EmberBaseline;
 
+/* Filters apply to both sides, so a baseline's own terms may only choose time and threads. */
+gboolean ember_baseline_check_terms (const char *text, GError **error);
+
 EmberBaseline *ember_baseline_new (GPtrArray *runs, GPtrArray *files, const char *terms, EmberBasis basis);
 EmberBaseline *ember_baseline_ref (EmberBaseline *self);
 void ember_baseline_unref (EmberBaseline *self);

@@ -55,16 +55,30 @@ ember_format_ratio (const EmberChange *change)
                           percent < 10 || (percent > 99.5 && percent < 100) ? 1 : 0, percent);
 }
 
+GStrv
+ember_change_dup_columns (EmberUnit unit, EmberPer per, const EmberChange *change)
+{
+  char *columns[] = { ember_format_scaled (unit, per, change->before),
+                      ember_format_scaled (unit, per, change->after), ember_format_delta (unit, per, change),
+                      ember_format_ratio (change), NULL };
+
+  return g_memdup2 (columns, sizeof columns);
+}
+
+const char *
+ember_change_get_verdict (const EmberChange *change)
+{
+  /* Translators: these three say how a cost compares with the baseline. */
+  return !change->is_significant ? _ ("noise") : change->after > change->before ? _ ("more") : _ ("less");
+}
+
 char *
 ember_change_describe (EmberUnit unit, EmberPer per, const EmberChange *change)
 {
-  g_autofree char *before = ember_format_scaled (unit, per, change->before);
-  g_autofree char *after = ember_format_scaled (unit, per, change->after);
-  g_autofree char *delta = ember_format_delta (unit, per, change);
-  g_autofree char *ratio = ember_format_ratio (change);
+  g_auto (GStrv) parts = ember_change_dup_columns (unit, per, change);
 
-  return ratio[0] != '\0' ? g_strdup_printf ("%s → %s (%s, %s)", before, after, delta, ratio)
-                          : g_strdup_printf ("%s → %s", before, after);
+  return parts[3][0] != '\0' ? g_strdup_printf ("%s → %s (%s, %s)", parts[0], parts[1], parts[2], parts[3])
+                             : g_strdup_printf ("%s → %s", parts[0], parts[1]);
 }
 
 const char *

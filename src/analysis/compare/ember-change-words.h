@@ -10,6 +10,12 @@ char *ember_format_scaled (EmberUnit unit, EmberPer per, double value);
 char *ember_format_delta (EmberUnit unit, EmberPer per, const EmberChange *change);
 char *ember_format_ratio (const EmberChange *change);
 
+/* Returns: baseline, current, difference and percentage. */
+GStrv ember_change_dup_columns (EmberUnit unit, EmberPer per, const EmberChange *change);
+
+/* One word: more, less or noise. */
+const char *ember_change_get_verdict (const EmberChange *change);
+
 /* Such as "2.1 ms → 3.4 ms (+1.3 ms, +62%)". */
 char *ember_change_describe (EmberUnit unit, EmberPer per, const EmberChange *change);
 

@@ -231,6 +231,15 @@ ember_score_is_known (const EmberScore *score)
   return !isnan (ember_change_delta (&score->change));
 }
 
+const char *
+ember_score_get_verdict (const EmberScore *score)
+{
+  if (!ember_score_is_known (score) || ember_change_delta (&score->change) == 0)
+    return "";
+  /* Translators: these say how a line of the scorecard compares with the baseline. */
+  return score->verdict > 0 ? _ ("worse") : score->verdict < 0 ? _ ("better") : _ ("noise");
+}
+
 char *
 ember_score_dup_label (const EmberScore *score)
 {

@@ -41,6 +41,9 @@ EmberScoreboard ember_scoreboard_compute (const EmberComparison *comparison);
 
 gboolean ember_score_is_known (const EmberScore *score);
 
+/* One word, or none if the line is not known or has not moved. */
+const char *ember_score_get_verdict (const EmberScore *score);
+
 /* Returns: (transfer full): its label with its basis, such as "GC pause per request". */
 char *ember_score_dup_label (const EmberScore *score);
 
