@@ -34,6 +34,7 @@ analysis_dep = declare_dependency(
     'ember-term.c',
     'ember-trace.c',
     'ember-tree-cache.c',
+    'ember-viewpoint.c',
     'ember-vocabulary.c',
     'ember-warnings.c',
     'findings/ember-call-shape.c',

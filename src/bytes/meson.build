@@ -11,6 +11,7 @@ bytes_dep = declare_dependency(
     'ember-json.c',
     'ember-lines.c',
     'ember-reader.c',
+    'ember-scrub.c',
     'ember-source.c',
     'ember-zstd.c',
     dependencies: [bytes_deps, zstd_dep, yajl_dep],

@@ -1,6 +1,7 @@
 cli = executable(
   'emberline-cli',
   'cli-baseline.c',
+  'cli-bundle.c',
   'cli-commands.c',
   'cli-counters.c',
   'cli-diff-markdown.c',

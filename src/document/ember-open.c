@@ -1,11 +1,14 @@
 #include "ember-open.h"
 
 #include "ember-cache.h"
+#include "ember-container.h"
+#include "ember-fingerprint.h"
 #include "ember-import.h"
 
-/* @entry is nullable. */
+/* @fingerprint and @entry are nullable. */
 static EmberIndex *
 import_file (GFile *file,
+             const char *fingerprint,
              EmberCacheEntry *entry,
              const EmberOpenOptions *options,
              GCancellable *cancellable,
@@ -25,19 +28,38 @@ import_file (GFile *file,
   if (!ember_import (source, database, error))
     return NULL;
 
+  ember_fingerprint_store (database, fingerprint);
   if (entry != NULL)
     ember_cache_entry_publish (entry);
   return ember_index_load (g_steal_pointer (&database), error);
 }
 
+EmberDraft *
+ember_bundle_extract_run (GFile *file, GCancellable *cancellable)
+{
+  g_autoptr (GFile) parent = g_file_get_parent (file);
+  g_autofree char *name = g_file_get_basename (file);
+  g_autofree char *role = g_strconcat (EMBER_PART_RUN_PREFIX, name, NULL);
+  g_autoptr (EmberContainer) container = NULL;
+
+  if (parent == NULL || g_file_query_file_type (parent, 0, cancellable) != G_FILE_TYPE_REGULAR)
+    return NULL;
+  container = ember_container_open (parent, cancellable, NULL);
+  return container != NULL ? ember_container_extract (container, role, cancellable, NULL) : NULL;
+}
+
 EmberTrace *
 ember_trace_open (GFile *file, const EmberOpenOptions *options, GCancellable *cancellable, GError **error)
 {
+  g_autoptr (EmberDraft) run = ember_bundle_extract_run (file, cancellable);
+  g_autoptr (GFile) on_disk = run != NULL ? g_file_get_parent (file) : g_object_ref (file);
+  GFile *content = run != NULL ? ember_draft_get_file (run) : file;
+  g_autofree char *fingerprint = ember_file_dup_fingerprint (content, cancellable);
   g_autoptr (EmberCacheEntry) entry =
-      options->bypasses_cache ? NULL : ember_cache_entry_new (file, cancellable);
+      options->bypasses_cache ? NULL : ember_cache_entry_new (on_disk, fingerprint, cancellable);
   EmberIndex *index = entry != NULL ? ember_cache_entry_load (entry) : NULL;
 
   if (index == NULL)
-    index = import_file (file, entry, options, cancellable, error);
+    index = import_file (content, fingerprint, entry, options, cancellable, error);
   return index != NULL ? ember_trace_new (index) : NULL;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ember-source.h"
+#include "ember-draft.h"
 #include "ember-trace.h"
 
 typedef struct
@@ -15,3 +15,7 @@ typedef struct
  * Returns: (transfer full): the trace, or NULL with @error set to the cause, without the file's name. */
 EmberTrace *
 ember_trace_open (GFile *file, const EmberOpenOptions *options, GCancellable *cancellable, GError **error);
+
+/* A bundle's baseline is named as if the bundle were a folder, "review.ember/before.nettrace", and opens so.
+ * Returns: (transfer full) (nullable): its content, if @file is such a name. */
+EmberDraft *ember_bundle_extract_run (GFile *file, GCancellable *cancellable);

@@ -3,6 +3,8 @@ document_deps = [import_dep, capture_dep, paint_dep, export_dep]
 document_dep = declare_dependency(
   link_with: static_library(
     'ember-document',
+    'ember-attachments.c',
+    'ember-bundle.c',
     'ember-call-rows.c',
     'ember-document.c',
     'ember-filter-sets.c',

@@ -4,6 +4,8 @@ export_dep = declare_dependency(
   link_with: static_library(
     'ember-export',
     'ember-export.c',
+    'ember-redact-review.c',
+    'ember-redact.c',
     'profiles/profiles-chrome.c',
     'profiles/profiles-collapsed.c',
     'profiles/profiles-job.c',

@@ -10,8 +10,6 @@
 #define INDEX_SUFFIX ".index"
 #define DRAFT_SUFFIX ".draft"
 #define SIZE_CAP (G_GINT64_CONSTANT (2) << 30)
-#define N_SAMPLED_BLOCKS 16
-#define SAMPLED_BLOCK_SIZE 16384
 /* A draft is locked just after it is made, so a new one without a lock is not abandoned. */
 #define DRAFT_GRACE_SECONDS 60
 
@@ -30,49 +28,27 @@ typedef struct
   gint64 used;
 } StoredIndex;
 
-/* Hashing all of a large trace would take longer than reopening it may. */
-static gboolean
-hash_sampled_blocks (GFile *file, goffset size, GChecksum *checksum, GCancellable *cancellable)
-{
-  g_autoptr (GFileInputStream) stream = g_file_read (file, cancellable, NULL);
-  goffset last_offset = MAX (0, size - SAMPLED_BLOCK_SIZE);
-  guint8 block[SAMPLED_BLOCK_SIZE];
-
-  for (int i = 0; stream != NULL && i < N_SAMPLED_BLOCKS; i++)
-    {
-      gsize n_read;
-
-      if (!g_seekable_seek (G_SEEKABLE (stream), last_offset * i / (N_SAMPLED_BLOCKS - 1), G_SEEK_SET,
-                            cancellable, NULL) ||
-          !g_input_stream_read_all (G_INPUT_STREAM (stream), block, sizeof block, &n_read, cancellable, NULL))
-        return FALSE;
-      g_checksum_update (checksum, block, (gssize) n_read);
-    }
-  return stream != NULL;
-}
-
 EmberCacheEntry *
-ember_cache_entry_new (GFile *file, GCancellable *cancellable)
+ember_cache_entry_new (GFile *file, const char *fingerprint, GCancellable *cancellable)
 {
-  g_autoptr (GFileInfo) info =
-      g_file_query_info (file, "standard::type,standard::size,time::*", 0, cancellable, NULL);
-  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+  g_autoptr (GFileInfo) info = g_file_query_info (file, "time::*", 0, cancellable, NULL);
+
   g_autofree char *stamp = NULL;
+  g_autofree char *key = NULL;
   EmberCacheEntry *self;
 
-  if (info == NULL || g_file_info_get_file_type (info) != G_FILE_TYPE_REGULAR ||
-      !hash_sampled_blocks (file, g_file_info_get_size (info), checksum, cancellable))
+  if (info == NULL || fingerprint == NULL)
     return NULL;
 
-  stamp = g_strdup_printf ("%s %d %" G_GOFFSET_FORMAT " %" G_GUINT64_FORMAT ".%u", EMBER_VERSION,
-                           EMBER_SCHEMA_VERSION, g_file_info_get_size (info),
-                           g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_TIME_MODIFIED),
-                           g_file_info_get_attribute_uint32 (info, G_FILE_ATTRIBUTE_TIME_MODIFIED_USEC));
-  g_checksum_update (checksum, (const guchar *) stamp, -1);
+  stamp =
+      g_strdup_printf ("%s %s %d %" G_GUINT64_FORMAT ".%u", fingerprint, EMBER_VERSION, EMBER_SCHEMA_VERSION,
+                       g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_TIME_MODIFIED),
+                       g_file_info_get_attribute_uint32 (info, G_FILE_ATTRIBUTE_TIME_MODIFIED_USEC));
+  key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, stamp, -1);
 
   self = g_new0 (EmberCacheEntry, 1);
   self->folder = g_build_filename (g_get_user_cache_dir (), "emberline", NULL);
-  self->path = g_strdup_printf ("%s/%.32s" INDEX_SUFFIX, self->folder, g_checksum_get_string (checksum));
+  self->path = g_strdup_printf ("%s/%.32s" INDEX_SUFFIX, self->folder, key);
   self->draft_fd = -1;
   return self;
 }

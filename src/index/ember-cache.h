@@ -5,8 +5,8 @@
 /* One trace's place in $XDG_CACHE_HOME/emberline. All of it blocks; call from any thread. */
 typedef struct _EmberCacheEntry EmberCacheEntry;
 
-/* Returns: (transfer full) (nullable): the entry, or NULL if @file is not a regular file. */
-EmberCacheEntry *ember_cache_entry_new (GFile *file, GCancellable *cancellable);
+/* @file is the one whose time of change counts. Returns: (transfer full) (nullable) */
+EmberCacheEntry *ember_cache_entry_new (GFile *file, const char *fingerprint, GCancellable *cancellable);
 
 /* Returns: (transfer full) (nullable): the stored index, if there is a sound one. */
 EmberIndex *ember_cache_entry_load (EmberCacheEntry *self);

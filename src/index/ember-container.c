@@ -1,17 +1,15 @@
 #include "ember-container.h"
 
 #include <glib/gi18n.h>
-#include <sqlite3.h>
 
 #include "ember-error.h"
 #include "ember-fields.h"
+#include "ember-sqlite.h"
 #include "ember-zstd.h"
 
 #define APPLICATION_ID_OFFSET 68
 #define ROW_LIMIT 256 /* of context, and of parts */
 #define SMALL_PART_LIMIT (16 << 20)
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
 
 typedef struct
 {
@@ -42,25 +40,6 @@ ember_container_recognise (EmberReader head)
 
   return start != NULL && memcmp (start, "SQLite format 3", 16) == 0 &&
          GUINT32_SWAP_LE_BE (ember_reader_u32 (&head)) == EMBER_CONTAINER_APPLICATION_ID;
-}
-
-static sqlite3_stmt *
-prepare (const EmberContainer *self, const char *sql)
-{
-  sqlite3_stmt *statement = NULL;
-
-  sqlite3_prepare_v2 (self->connection, sql, -1, &statement, NULL);
-  return statement;
-}
-
-/* Returns: the one number that @sql selects, or -1. */
-static gint64
-select_number (const EmberContainer *self, const char *sql)
-{
-  g_autoptr (sqlite3_stmt) statement = prepare (self, sql);
-
-  return statement != NULL && sqlite3_step (statement) == SQLITE_ROW ? sqlite3_column_int64 (statement, 0)
-                                                                     : -1;
 }
 
 static char *
@@ -99,7 +78,7 @@ part_free (gpointer part)
 static gboolean
 load_rows (EmberContainer *self, const char *sql, void (*load) (EmberContainer *self, sqlite3_stmt *row))
 {
-  g_autoptr (sqlite3_stmt) statement = prepare (self, sql);
+  g_autoptr (sqlite3_stmt) statement = ember_sqlite_prepare (self->connection, sql);
 
   for (int i = 0; statement != NULL && i <= ROW_LIMIT; i++)
     {
@@ -112,24 +91,10 @@ load_rows (EmberContainer *self, const char *sql, void (*load) (EmberContainer *
   return FALSE;
 }
 
-/* A file's schema is code. Plain tables are all that we need, so nothing else of it may run. */
-static void
-distrust (sqlite3 *connection)
-{
-  sqlite3_db_config (connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-  sqlite3_db_config (connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-  sqlite3_db_config (connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
-  sqlite3_db_config (connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-  sqlite3_drop_modules (connection, NULL);
-  sqlite3_limit (connection, SQLITE_LIMIT_LENGTH, 2 * EMBER_CONTAINER_CHUNK_SIZE);
-  sqlite3_limit (connection, SQLITE_LIMIT_SQL_LENGTH, 4096);
-  sqlite3_exec (connection, "PRAGMA cell_size_check = ON; PRAGMA mmap_size = 0", NULL, NULL, NULL);
-}
-
 static gboolean
 load (EmberContainer *self, GError **error)
 {
-  gint64 version = select_number (self, "PRAGMA user_version");
+  gint64 version = ember_sqlite_select_number (self->connection, "PRAGMA user_version");
 
   if (version > EMBER_CONTAINER_VERSION)
     {
@@ -159,7 +124,7 @@ open_path (const char *path, GError **error)
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, sqlite3_errmsg (self->connection));
       return NULL;
     }
-  distrust (self->connection);
+  ember_sqlite_distrust (self->connection, 2 * EMBER_CONTAINER_CHUNK_SIZE);
   return load (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
@@ -246,8 +211,8 @@ unpack (EmberContainer *self,
         GCancellable *cancellable,
         GError **error)
 {
-  g_autoptr (sqlite3_stmt) chunks =
-      prepare (self, "SELECT position, data FROM chunk WHERE part = ? ORDER BY position");
+  g_autoptr (sqlite3_stmt) chunks = ember_sqlite_prepare (
+      self->connection, "SELECT position, data FROM chunk WHERE part = ? ORDER BY position");
 
   if (chunks == NULL || sqlite3_bind_int64 (chunks, 1, part->id) != SQLITE_OK)
     return is_damaged (error);

@@ -1,4 +1,4 @@
-paint_deps = [analysis_dep, pangocairo_dep]
+paint_deps = [analysis_dep, notes_dep, pangocairo_dep]
 
 paint_dep = declare_dependency(
   link_with: static_library(
@@ -21,6 +21,7 @@ paint_dep = declare_dependency(
     'ember-tracks.c',
     'ember-tree-layout.c',
     'ember-waterfall-layout.c',
+    'picture/ember-review.c',
     dependencies: paint_deps,
   ),
   include_directories: '.',

@@ -5,6 +5,7 @@
 #include "ember-error.h"
 #include "ember-fields.h"
 #include "ember-importers.h"
+#include "model/ember-stored-model.h"
 
 static gboolean
 import_part (EmberContainer *container,
@@ -13,9 +14,10 @@ import_part (EmberContainer *container,
              EmberIndexWriter *writer,
              GError **error)
 {
-  g_autoptr (EmberDraft) part = ember_container_extract (container, role, NULL, error);
+  g_autoptr (EmberDraft) part =
+      ember_container_extract (container, role, ember_source_get_cancellable (outer), error);
   g_autoptr (EmberSource) source =
-      part != NULL ? ember_source_open (ember_draft_get_file (part), NULL, error) : NULL;
+      part != NULL ? ember_source_open_part (outer, ember_draft_get_file (part), error) : NULL;
 
   if (source == NULL)
     return FALSE;
@@ -30,8 +32,21 @@ import_part (EmberContainer *container,
 }
 
 static gboolean
+import_model (EmberContainer *container, GCancellable *cancellable, EmberIndexWriter *writer, GError **error)
+{
+  g_autoptr (EmberDraft) part = ember_container_extract (container, EMBER_PART_MODEL, cancellable, error);
+  g_autoptr (GMappedFile) mapping =
+      part != NULL ? g_mapped_file_new (ember_draft_get_path (part), FALSE, error) : NULL;
+  g_autoptr (GBytes) model = mapping != NULL ? g_mapped_file_get_bytes (mapping) : NULL;
+
+  return model != NULL && ember_model_import (model, writer, cancellable, error);
+}
+
+static gboolean
 import_captures (EmberContainer *container, EmberSource *outer, EmberIndexWriter *writer, GError **error)
 {
+  if (ember_container_get_name (container, EMBER_PART_MODEL) != NULL)
+    return import_model (container, ember_source_get_cancellable (outer), writer, error);
   if (ember_container_get_name (container, EMBER_PART_CAPTURE) != NULL)
     return import_part (container, EMBER_PART_CAPTURE, outer, writer, error);
   if (ember_container_get_name (container, EMBER_PART_SAMPLES) != NULL)
@@ -60,7 +75,7 @@ container_import (EmberSource *source, EmberIndexWriter *writer, GError **error)
   if (container == NULL || !import_captures (container, source, writer, error))
     return FALSE;
 
-  context = ember_container_get_context (container);
+  context = facts->context = ember_index_writer_keep (writer, ember_container_get_context (container));
   fill_in (writer, &facts->process_name, context, EMBER_CONTEXT_PROCESS);
   fill_in (writer, &facts->command_line, context, EMBER_CONTEXT_COMMAND);
   fill_in (writer, &facts->runtime, context, EMBER_CONTEXT_RUNTIME);
