@@ -1,6 +1,7 @@
 gnome.yelp(
   meson.project_name(),
   sources: [
+    'cpu-sampling.page',
     'explain-a-stall.page',
     'find-slow-code.page',
     'index.page',

@@ -11,6 +11,7 @@ cli_tests = [
   'events',
   'interchange_corpus',
   'live',
+  'nettrace6',
   'output',
   'profiles',
   'render',

@@ -4,6 +4,8 @@
 
 #define WORD_LIMIT 256
 #define DEPTH_LIMIT 32
+/* Arrays that lie elsewhere can all point at the same bytes. */
+#define FIELDS_LIMIT (16 << 20)
 #define FILETIME_TICKS_PER_SECOND 10000000
 #define SECONDS_FROM_1601_TO_1970 G_GINT64_CONSTANT (11644473600)
 
@@ -19,12 +21,14 @@ static void
 decode_integer (const char *type, const char *name, EmberReader *payload, GString *fields)
 {
   gsize size = CLAMP (g_ascii_strtoull (type + 1, NULL, 10) / 8, 1, 8);
-  guint64 bits = ember_reader_unsigned (payload, size);
+  guint64 bits = type[0] == 'v' ? ember_reader_varint (payload) : ember_reader_unsigned (payload, size);
   guint64 sign = G_GUINT64_CONSTANT (1) << (size * 8 - 1);
   char text[24];
 
   if (type[0] == 'x')
     ember_fields_add_address (fields, name, bits);
+  else if (g_str_equal (type, "vi"))
+    ember_fields_add_integer (fields, name, (gint64) (bits >> 1 ^ -(bits & 1)));
   else if (type[0] == 'i')
     ember_fields_add_integer (fields, name, (gint64) ((bits ^ sign) - sign));
   else
@@ -60,6 +64,14 @@ read_time (EmberReader *payload)
   return g_strdup_printf ("%s.%07uZ", text, (guint) (ticks % FILETIME_TICKS_PER_SECOND));
 }
 
+static char *
+read_utf8 (EmberReader *payload, gsize size)
+{
+  const char *bytes = (const char *) ember_reader_take (payload, size);
+
+  return bytes != NULL ? g_utf8_make_valid (bytes, (gssize) strnlen (bytes, size)) : g_strdup ("");
+}
+
 static void
 decode_value (const char *type, const char *name, EmberReader *payload, GString *fields)
 {
@@ -69,12 +81,15 @@ decode_value (const char *type, const char *name, EmberReader *payload, GString 
     text = ember_reader_utf16 (payload);
   else if (g_str_equal (type, "char"))
     text = ember_utf16_to_text (ember_reader_slice (payload, 2));
+  else if (g_str_equal (type, "c8"))
+    text = read_utf8 (payload, 1);
   else if (g_str_equal (type, "guid"))
     text = read_guid (payload);
   else if (g_str_equal (type, "time"))
     text = read_time (payload);
-  else if (g_str_equal (type, "bool"))
-    ember_fields_add (fields, EMBER_FIELD_BOOLEAN, name, ember_reader_u32 (payload) != 0 ? "true" : "false");
+  else if (g_str_equal (type, "bool") || g_str_equal (type, "b8"))
+    ember_fields_add (fields, EMBER_FIELD_BOOLEAN, name,
+                      ember_reader_unsigned (payload, type[1] == '8' ? 1 : 4) != 0 ? "true" : "false");
   else if (g_str_equal (type, "f32"))
     ember_fields_add_double (fields, name, ember_reader_float (payload));
   else if (g_str_equal (type, "f64"))
@@ -86,14 +101,21 @@ decode_value (const char *type, const char *name, EmberReader *payload, GString 
     ember_fields_add_text (fields, name, text);
 }
 
-static const char *
-decode_item (const char *layout, const char *key, EmberReader *payload, GString *fields, guint depth);
+typedef struct
+{
+  EmberReader whole;
+  GString *fields;
+  gsize tail; /* how many bytes at the end lie beyond all arrays that are elsewhere */
+} Decoding;
 
 static const char *
-decode_members (const char *layout, EmberReader *payload, GString *fields, guint depth)
+decode_item (const char *layout, const char *key, EmberReader *payload, Decoding *decoding, guint depth);
+
+static const char *
+decode_members (const char *layout, EmberReader *payload, Decoding *decoding, guint depth)
 {
   while (layout[0] != '\0' && layout[0] != '}')
-    layout = decode_item (layout, NULL, payload, fields, depth);
+    layout = decode_item (layout, NULL, payload, decoding, depth);
   return layout;
 }
 
@@ -105,9 +127,8 @@ skip_word (const char *layout)
 }
 
 static const char *
-decode_elements (const char *layout, EmberReader *payload, GString *fields, guint depth)
+decode_elements (const char *layout, guint count, EmberReader *payload, Decoding *decoding, guint depth)
 {
-  guint count = ember_reader_u16 (payload);
   EmberReader nothing = { 0 };
   gsize remaining = G_MAXSIZE;
 
@@ -118,16 +139,64 @@ decode_elements (const char *layout, EmberReader *payload, GString *fields, guin
 
       remaining = payload->remaining;
       g_snprintf (position, sizeof position, "%u", i);
-      decode_item (layout, position, payload, fields, depth);
+      decode_item (layout, position, payload, decoding, depth);
     }
-  return decode_item (layout, NULL, &nothing, fields, depth);
+  return decode_item (layout, NULL, &nothing, decoding, depth);
+}
+
+/* Returns: the elements of an array that lies elsewhere, which a size and an offset point to. */
+static EmberReader
+locate_elements (gboolean is_relative, EmberReader *payload, Decoding *decoding)
+{
+  guint32 place = ember_reader_u32 (payload);
+  EmberReader rest = is_relative ? *payload : decoding->whole;
+  EmberReader elements;
+
+  ember_reader_take (&rest, place & G_MAXUINT16);
+  elements = ember_reader_slice (&rest, place >> 16);
+  if (!elements.failed)
+    decoding->tail = MIN (decoding->tail, rest.remaining);
+  return elements;
+}
+
+/* @type is "[" and what follows it. Returns: the word after the element's. */
+static const char *
+decode_array (const char *type,
+              const char *key,
+              const char *element,
+              EmberReader *payload,
+              Decoding *decoding,
+              guint depth)
+{
+  gboolean is_elsewhere = type[1] == '+' || type[1] == '@';
+  EmberReader elsewhere =
+      is_elsewhere ? locate_elements (type[1] == '+', payload, decoding) : (EmberReader){ 0 };
+  EmberReader *elements = is_elsewhere ? &elsewhere : payload;
+  guint count = is_elsewhere      ? elsewhere.remaining
+                : type[1] != '\0' ? g_ascii_strtoull (type + 1, NULL, 10)
+                                  : ember_reader_u16 (payload);
+
+  const char *next;
+
+  if (g_str_has_prefix (element, "c8:"))
+    {
+      g_autofree char *text = read_utf8 (elements, count);
+
+      ember_fields_add_text (decoding->fields, key, text);
+      return skip_word (element);
+    }
+  ember_fields_add (decoding->fields, EMBER_FIELD_ARRAY, key, "");
+  next = decode_elements (element, count, elements, decoding, depth + 1);
+  ember_fields_add (decoding->fields, EMBER_FIELD_END, "", "");
+  return next;
 }
 
 /* Decodes the word at @layout and all that it encloses; with no payload left it only steps over
  * them. Returns: the next word. */
 static const char *
-decode_item (const char *layout, const char *key, EmberReader *payload, GString *fields, guint depth)
+decode_item (const char *layout, const char *key, EmberReader *payload, Decoding *decoding, guint depth)
 {
+  GString *fields = decoding->fields;
   char type[WORD_LIMIT];
   char *colon;
   gsize length_before = fields->len;
@@ -137,16 +206,17 @@ decode_item (const char *layout, const char *key, EmberReader *payload, GString 
 
   g_strlcpy (type, layout, MIN (sizeof type, strcspn (layout, " ") + 1));
   colon = strchr (type, ':');
-  if (colon == NULL || depth > DEPTH_LIMIT || !g_utf8_validate (type, -1, NULL))
+  if (colon == NULL || depth > DEPTH_LIMIT || fields->len > FIELDS_LIMIT || !g_utf8_validate (type, -1, NULL))
     return "";
   *colon = '\0';
   key = key != NULL ? key : colon + 1;
 
-  if (is_container)
+  if (type[0] == '[')
+    next = decode_array (type, key, next, payload, decoding, depth);
+  else if (type[0] == '{')
     {
-      ember_fields_add (fields, (EmberFieldKind) type[0], key, "");
-      next = type[0] == '{' ? skip_word (decode_members (next, payload, fields, depth + 1))
-                            : decode_elements (next, payload, fields, depth + 1);
+      ember_fields_add (fields, EMBER_FIELD_OBJECT, key, "");
+      next = skip_word (decode_members (next, payload, decoding, depth + 1));
       ember_fields_add (fields, EMBER_FIELD_END, "", "");
     }
   else if (is_present)
@@ -161,8 +231,10 @@ void
 ember_payload_decode (const char *layout, EmberReader payload, GString *fields)
 {
   g_autoptr (GString) digits = NULL;
+  Decoding decoding = { payload, fields, payload.remaining };
 
-  decode_members (layout, &payload, fields, 0);
+  decode_members (layout, &payload, &decoding, 0);
+  ember_reader_take (&payload, payload.remaining - MIN (payload.remaining, decoding.tail));
   if (payload.remaining == 0)
     return;
 

@@ -20,6 +20,7 @@ unit_tests = [
   'paint',
   'properties',
   'reports',
+  'schedule',
   'selection',
   'states',
   'trees',

@@ -60,7 +60,7 @@ log_line (SamplerWatch *self, const char *kind, guint64 time, const char *format
 static const char *
 make_field (char *text)
 {
-  return g_strdelimit (text, "\t\n", ' ');
+  return g_strdelimit (text, "\t\n\r", ' ');
 }
 
 static guint64

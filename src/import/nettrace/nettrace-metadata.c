@@ -8,13 +8,25 @@
 enum
 {
   TYPE_STRUCT = 1,
-  TYPE_ARRAY = 19
+
+  TYPE_ARRAY = 19,
+  TYPE_FIXED_ARRAY = 22,
+  TYPE_UTF8 = 23,
+  TYPE_RELATIVE = 24,
+  TYPE_ABSOLUTE = 25
 };
 
 enum
 {
   TAG_OPCODE = 1,
-  TAG_FIELDS = 2
+  TAG_FIELDS = 2,
+  TAG_KEYWORDS,
+  TAG_MESSAGE,
+  TAG_DESCRIPTION,
+  TAG_PAIR,
+  TAG_PROVIDER,
+  TAG_LEVEL,
+  TAG_VERSION
 };
 
 static const char *const provider_names[] = {
@@ -26,9 +38,9 @@ static const char *const provider_names[] = {
 
 /* By System.TypeCode. */
 static const char *const type_words[] = {
-  [3] = "bool", [4] = "char", [5] = "i8",    [6] = "u8",    [7] = "i16",
-  [8] = "u16",  [9] = "i32",  [10] = "u32",  [11] = "i64",  [12] = "u64",
-  [13] = "f32", [14] = "f64", [16] = "time", [17] = "guid", [18] = "str",
+  [3] = "bool", [4] = "char", [5] = "i8",   [6] = "u8",         [7] = "i16",  [8] = "u16",   [9] = "i32",
+  [10] = "u32", [11] = "i64", [12] = "u64", [13] = "f32",       [14] = "f64", [16] = "time", [17] = "guid",
+  [18] = "str", [20] = "vi",  [21] = "vu",  [TYPE_UTF8] = "c8", [26] = "b8",
 };
 
 static void
@@ -105,29 +117,120 @@ read_tags (NettraceMetadata *self, EmberReader *reader, GString *layout)
     }
 }
 
+static void read_sized_fields (EmberReader *reader, GString *layout, gboolean is_universal, guint depth);
+
+/* Version 6 has types that nest, and the length of a fixed array after its element's type. */
 static void
-complete_from_table (NettraceMetadata *self, GString *layout, guint pointer_size)
+read_type (EmberReader *field, const char *name, GString *layout, gboolean is_universal, guint depth)
+{
+  g_autoptr (GString) inner = g_string_new (NULL);
+  guint8 type = ember_reader_u8 (field);
+  char word[16] = "[";
+
+  if (depth > DEPTH_LIMIT)
+    ember_reader_fail (field);
+  else if (type == TYPE_STRUCT)
+    read_sized_fields (field, inner, is_universal, depth + 1);
+  else if (type == TYPE_ARRAY || type == TYPE_FIXED_ARRAY || type == TYPE_RELATIVE || type == TYPE_ABSOLUTE)
+    read_type (field, name, inner, FALSE, depth + 1);
+
+  if (type == TYPE_FIXED_ARRAY)
+    g_snprintf (word, sizeof word, "[%u", ember_reader_u16 (field));
+  else if (type == TYPE_RELATIVE || type == TYPE_ABSOLUTE)
+    word[1] = type == TYPE_RELATIVE ? '+' : '@';
+
+  /* The Universal providers give their strings the type of one unit. */
+  if (type == TYPE_UTF8 && is_universal)
+    {
+      ember_layout_append (layout, "[", name);
+      ember_layout_append (layout, "c8", name);
+    }
+  else if (type != TYPE_STRUCT && inner->len > 0)
+    {
+      ember_layout_append (layout, word, name);
+      g_string_append (layout, inner->str);
+    }
+  else
+    append_field (layout, type, name, inner, field);
+}
+
+static void
+read_sized_fields (EmberReader *reader, GString *layout, gboolean is_universal, guint depth)
+{
+  gboolean is_known = TRUE;
+
+  for (guint count = ember_reader_u16 (reader); count > 0 && !reader->failed; count--)
+    {
+      EmberReader field = ember_reader_slice (reader, ember_reader_u16 (reader));
+      g_autofree char *name = nettrace_read_text (&field);
+
+      if (is_known)
+        read_type (&field, name, layout, is_universal, depth);
+      is_known = is_known && !field.failed;
+    }
+}
+
+/* An item of a kind that we do not know has no length, so it ends them. */
+static void
+read_options (NettraceMetadata *self, EmberReader options)
+{
+  static const guint8 sizes[] = { [TAG_KEYWORDS] = 8, [TAG_PROVIDER] = 16, [TAG_LEVEL] = 1 };
+
+  while (options.remaining > 0)
+    {
+      guint8 kind = ember_reader_u8 (&options);
+
+      if (kind == TAG_OPCODE)
+        self->opcode = ember_reader_u8 (&options);
+      else if (kind == TAG_VERSION)
+        self->version = ember_reader_u8 (&options);
+      else if (kind >= TAG_MESSAGE && kind <= TAG_PAIR)
+        for (guint n_texts = kind == TAG_PAIR ? 2 : 1; n_texts > 0; n_texts--)
+          nettrace_skip_text (&options);
+      else if (kind < G_N_ELEMENTS (sizes) && sizes[kind] > 0)
+        ember_reader_take (&options, sizes[kind]);
+      else
+        return;
+    }
+}
+
+static void
+complete_from_table (NettraceMetadata *self, GString *layout, const NettraceHeader *header)
 {
   const NettraceKnownEvent *known = nettrace_find_known_event (self->provider, self->id);
+  /* Recorders of version 6 describe the runtime's events in words of their own. */
+  gboolean prefers_table = known != NULL && header->version >= NETTRACE_TABLES_VERSION;
 
-  if (self->name[0] == '\0')
+  if (self->name[0] == '\0' || prefers_table)
     {
       g_free (self->name);
       self->name = known != NULL ? g_strdup (known->name) : g_strdup_printf ("Event%u", self->id);
     }
-  if (layout->len == 0 && known != NULL)
+  if (known != NULL && (layout->len == 0 || prefers_table))
     {
       g_string_assign (layout, known->layout);
-      g_string_replace (layout, "ptr:", pointer_size == 4 ? "x32:" : "x64:", 0);
+      g_string_replace (layout, "ptr:", header->pointer_size == 4 ? "x32:" : "x64:", 0);
     }
 }
 
-gboolean
-nettrace_metadata_read (NettraceMetadata *self, EmberReader payload, guint pointer_size)
+/* In both forms a field of a type that we do not know ends the layout, and the rest is shown as bytes. */
+static gboolean
+read_row (NettraceMetadata *self, EmberReader row, GString *layout)
 {
-  GString *layout = g_string_new (NULL);
-  gboolean is_sound;
+  *self = (NettraceMetadata){ .metadata_id = ember_reader_varint (&row) };
+  self->provider_name = nettrace_read_text (&row);
+  self->id = ember_reader_varint (&row);
+  self->name = nettrace_read_text (&row);
+  if (row.failed)
+    return FALSE;
+  read_sized_fields (&row, layout, g_str_has_prefix (self->provider_name, "Universal."), 0);
+  read_options (self, ember_reader_slice (&row, ember_reader_u16 (&row)));
+  return TRUE;
+}
 
+static gboolean
+read_payload (NettraceMetadata *self, EmberReader payload, GString *layout)
+{
   *self = (NettraceMetadata){ .metadata_id = ember_reader_u32 (&payload) };
   self->provider_name = ember_reader_utf16 (&payload);
   self->id = ember_reader_u32 (&payload);
@@ -135,16 +238,24 @@ nettrace_metadata_read (NettraceMetadata *self, EmberReader payload, guint point
   ember_reader_u64 (&payload); /* keywords */
   self->version = ember_reader_u32 (&payload);
   ember_reader_u32 (&payload); /* level */
-  is_sound = !payload.failed;
+  if (payload.failed)
+    return FALSE;
+  read_fields (&payload, layout, 0);
+  read_tags (self, &payload, layout);
+  return TRUE;
+}
+
+gboolean
+nettrace_metadata_read (NettraceMetadata *self, EmberReader payload, const NettraceHeader *header)
+{
+  GString *layout = g_string_new (NULL);
+  gboolean is_sound =
+      (header->version >= NETTRACE_TABLES_VERSION ? read_row : read_payload) (self, payload, layout);
 
   for (guint i = NETTRACE_PROVIDER_RUNTIME; i < G_N_ELEMENTS (provider_names); i++)
     if (g_str_equal (self->provider_name, provider_names[i]))
       self->provider = i;
-
-  /* A field of a type that we do not know ends the layout, and the rest is shown as bytes. */
-  read_fields (&payload, layout, 0);
-  read_tags (self, &payload, layout);
-  complete_from_table (self, layout, pointer_size);
+  complete_from_table (self, layout, header);
   self->layout = g_string_free (layout, FALSE);
   return is_sound;
 }

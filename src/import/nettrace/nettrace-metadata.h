@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ember-reader.h"
+#include "nettrace-framing.h"
 
 typedef enum
 {
@@ -32,7 +32,7 @@ typedef struct
 } NettraceMetadata;
 
 /* Returns: whether @payload was sound. Clear @self either way. */
-gboolean nettrace_metadata_read (NettraceMetadata *self, EmberReader payload, guint pointer_size);
+gboolean nettrace_metadata_read (NettraceMetadata *self, EmberReader payload, const NettraceHeader *header);
 void nettrace_metadata_clear (NettraceMetadata *self);
 
 /* Returns: whether @self is the event @name of the provider @provider_name. */

@@ -36,6 +36,7 @@ typedef struct
   guint64 module;
   guint32 id;
   guint32 function;
+  guint32 sampled_functions[2]; /* for the kernel's frames: as recorded, and inferred */
 } Method;
 
 typedef struct
@@ -47,6 +48,7 @@ typedef struct
   GPtrArray *module_names;
   EmberIdMap module_by_id;
   GArray *first_stacks; /* by thread */
+  const char *entry_module;
   gboolean saw_rundown;
   gboolean saw_rundown_end;
 } Methods;
@@ -78,6 +80,13 @@ read_text (Methods *self, EmberReader *payload)
   return g_string_chunk_insert_const (self->texts, text);
 }
 
+static guint64
+read_address (const Methods *self, const NettraceEvent *event, EmberReader *payload)
+{
+  return nettrace_address_in_space (ember_reader_u64 (payload),
+                                    nettrace_find_owner (self->context->owners, event->thread).space);
+}
+
 static gboolean
 read_range (Methods *self, const NettraceEvent *event, EmberCodeRange *range)
 {
@@ -86,8 +95,8 @@ read_range (Methods *self, const NettraceEvent *event, EmberCodeRange *range)
   Method *known;
 
   ember_reader_u64 (&payload); /* the runtime's own id, which it reuses */
-  method.module = ember_reader_u64 (&payload);
-  range->start = ember_reader_u64 (&payload);
+  method.module = read_address (self, event, &payload);
+  range->start = read_address (self, event, &payload);
   range->size = ember_reader_u32 (&payload);
   ember_reader_u64 (&payload); /* token and flags */
   method.type = read_text (self, &payload);
@@ -149,7 +158,7 @@ on_module (gpointer state, const NettraceEvent *event)
 {
   Methods *self = state;
   EmberReader payload = nettrace_event_payload (event);
-  guint64 id = ember_reader_u64 (&payload);
+  guint64 id = read_address (self, event, &payload);
   g_autofree char *path = NULL;
 
   ember_reader_take (&payload, 16); /* assembly, flags and a spare field */
@@ -207,7 +216,9 @@ method_of_frame (const Methods *self, guint32 frame)
       &g_array_index (nettrace_stacks_get_frames (self->context->stacks), NettraceFrame, frame);
 
   return g_ptr_array_index (self->methods,
-                            ember_code_map_lookup (self->context->code, place->address, place->time));
+                            ember_code_map_lookup (self->context->code,
+                                                   nettrace_address_in_space (place->address, place->space),
+                                                   place->time));
 }
 
 /* Returns: (nullable): the program's Main(), if @thread was in it. */
@@ -241,7 +252,8 @@ name_thread (Methods *self, guint32 thread, gboolean has_process_id)
 static const char *
 name_threads (Methods *self)
 {
-  guint32 first_thread = ember_index_writer_intern_thread (self->context->writer, self->context->header.pid);
+  guint32 pid = self->context->header.pid;
+  guint32 first_thread = pid != 0 ? ember_index_writer_intern_thread (self->context->writer, pid) : 0;
   const char *module = "";
 
   for (guint32 thread = 1; thread < self->first_stacks->len; thread++)
@@ -267,7 +279,7 @@ find_entry_module (const Methods *self, const char *module_with_main)
 }
 
 static guint32
-add_function (const Methods *self, const Method *method, const char *entry_module)
+add_function (const Methods *self, const Method *method, gboolean is_from_kernel, gboolean is_inferred)
 {
   g_auto (EmberDotnetName) parts = ember_dotnet_name_parse (method->type, method->name, method->signature);
   g_autofree char *name = full_name (method);
@@ -279,10 +291,13 @@ add_function (const Methods *self, const Method *method, const char *entry_modul
     .type = parts.type,
     .label = parts.label,
     .short_label = parts.short_label,
-    .owner = dotnet_owner_of_method (name, module_of (self, method), entry_module),
-    .role = dotnet_role_of_method (name),
+    .owner = dotnet_owner_of_method (name, module_of (self, method), self->entry_module),
+    .role = is_inferred ? EMBER_ROLE_INFERRED : dotnet_role_of_method (name),
   };
 
+  /* The kernel stops a thread anywhere, so these cost what they are seen to cost. */
+  if (is_from_kernel && function.role == EMBER_ROLE_SAFE_POINT)
+    function.role = EMBER_ROLE_NONE;
   return ember_index_writer_add_function (self->context->writer, &function);
 }
 
@@ -294,7 +309,7 @@ add_placeholder (const Methods *self, const char *name, EmberOwner owner, EmberR
 }
 
 static void
-name_frames (Methods *self, const char *entry_module)
+name_frames (Methods *self)
 {
   const GArray *frames = nettrace_stacks_get_frames (self->context->stacks);
   guint32 unknown = add_placeholder (self, UNKNOWN_NAME, EMBER_OWNER_NATIVE, EMBER_ROLE_UNNAMED);
@@ -306,7 +321,8 @@ name_frames (Methods *self, const char *entry_module)
       Method *method = is_cut_marker ? NULL : method_of_frame (self, frame);
 
       if (method != NULL && method->function == 0)
-        method->function = add_function (self, method, entry_module);
+        method->function =
+            add_function (self, method, nettrace_stacks_are_native (self->context->stacks), FALSE);
       ember_index_writer_name_frame (self->context->writer, frame,
                                      method != NULL  ? method->function
                                      : is_cut_marker ? cut
@@ -320,16 +336,31 @@ finish (gpointer state)
   Methods *self = state;
   EmberFacts *facts = self->context->facts;
   const char *entry_module = find_entry_module (self, name_threads (self));
-  gboolean has_frames = nettrace_stacks_get_frames (self->context->stacks)->len > 1;
+  gboolean has_frames =
+      nettrace_stacks_get_frames (self->context->stacks)->len > 1 || self->context->schedule != NULL;
 
   if (entry_module[0] != '\0')
     facts->process_name = ember_index_writer_keep (self->context->writer, entry_module);
-  name_frames (self, entry_module);
+  self->entry_module = entry_module;
+  name_frames (self);
 
   if (has_frames && !self->saw_rundown)
     facts->flaws[EMBER_FLAW_NO_NAMES] = 1;
   else if (has_frames && !self->saw_rundown_end)
     facts->flaws[EMBER_FLAW_LOST_NAMES] = 1;
+}
+
+guint32
+nettrace_methods_find_function (gpointer state, guint64 address, gint64 time, gboolean is_inferred)
+{
+  Methods *self = state;
+  Method *method =
+      g_ptr_array_index (self->methods, ember_code_map_lookup (self->context->code, address, time));
+  guint32 *function = method != NULL ? &method->sampled_functions[is_inferred != FALSE] : NULL;
+
+  if (function != NULL && *function == 0)
+    *function = add_function (self, method, TRUE, is_inferred);
+  return function != NULL ? *function : 0;
 }
 
 static void

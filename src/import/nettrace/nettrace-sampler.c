@@ -4,6 +4,7 @@
  * sample weighs the time since the thread's sample on the tick before. Looking back and not ahead
  * charges a GC pause to the stacks that it stopped, since the sampler gets in just as it ends. */
 
+#include "native/native-schedule.h"
 #include "nettrace-tracker.h"
 
 /* A longer silence that no collection explains is not time that the next stacks were running. */
@@ -104,6 +105,8 @@ on_sample (gpointer state, const NettraceEvent *event)
     sample.weight = last->tick + 1 == self->tick ? event->time - last->time : self->period;
   *last = (LastSample){ self->tick, event->time };
   g_array_append_val (self->samples, sample);
+  if (self->context->schedule != NULL && type == SAMPLE_EXTERNAL)
+    native_schedule_wait_stack (self->context->schedule, event->thread, event->time, event->stack);
 }
 
 static NettraceHandler

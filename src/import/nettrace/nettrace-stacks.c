@@ -9,7 +9,8 @@ typedef struct
 {
   EmberReader addresses; /* leaf first */
   guint32 stack;
-  guint n_unloads; /* when it was resolved */
+  guint n_changes; /* when it was resolved */
+  guint space;
 } Entry;
 
 struct _NettraceStacks
@@ -25,6 +26,9 @@ struct _NettraceStacks
   GArray *frames;
   EmberIdMap frame_by_address;
   guint32 cut_marker;
+  gboolean is_native;
+  GArray *expiries; /* times, by space */
+  guint n_expiries;
 };
 
 NettraceStacks *
@@ -38,7 +42,28 @@ nettrace_stacks_new (EmberIndexWriter *writer, const EmberCodeMap *code, guint p
   self->blocks = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   self->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   self->frames = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (NettraceFrame)), 1);
+  self->expiries = g_array_new (FALSE, TRUE, sizeof (gint64));
   return self;
+}
+
+void
+nettrace_stacks_set_native (NettraceStacks *self)
+{
+  self->is_native = TRUE;
+}
+
+gboolean
+nettrace_stacks_are_native (const NettraceStacks *self)
+{
+  return self->is_native;
+}
+
+void
+nettrace_stacks_expire (NettraceStacks *self, guint space, gint64 time)
+{
+  g_array_set_size (self->expiries, MAX (self->expiries->len, space + 1));
+  g_array_index (self->expiries, gint64, space) = time;
+  self->n_expiries++;
 }
 
 gboolean
@@ -75,23 +100,25 @@ add_frame (NettraceStacks *self, NettraceFrame frame)
 
 /* Names are not known yet, so an address becomes a new frame whenever its code may have gone. */
 static guint32
-intern_frame (NettraceStacks *self, guint64 address, gint64 time)
+intern_frame (NettraceStacks *self, guint64 address, guint space, gint64 time)
 {
-  guint32 *frame = ember_id_map_slot (&self->frame_by_address, address);
+  guint64 key = nettrace_address_in_space (address, space);
+  guint32 *frame = ember_id_map_slot (&self->frame_by_address, key);
+  gint64 since = g_array_index (self->frames, NettraceFrame, *frame).time;
 
-  if (*frame == 0 || ember_code_map_may_have_changed (
-                         self->code, address, g_array_index (self->frames, NettraceFrame, *frame).time))
-    *frame = add_frame (self, (NettraceFrame){ address, time });
+  if (*frame == 0 || ember_code_map_may_have_changed (self->code, key, since) ||
+      (space < self->expiries->len && since < g_array_index (self->expiries, gint64, space)))
+    *frame = add_frame (self, (NettraceFrame){ address, time, space });
   return *frame;
 }
 
 static guint32
-intern_stack (NettraceStacks *self, EmberReader addresses, gint64 time)
+intern_stack (NettraceStacks *self, EmberReader addresses, guint space, gint64 time)
 {
   gsize depth = addresses.remaining / self->pointer_size;
   guint32 stack = 0;
 
-  if (depth == CUT_DEPTH)
+  if (depth == CUT_DEPTH && !self->is_native)
     {
       if (self->cut_marker == 0)
         self->cut_marker = add_frame (self, (NettraceFrame){ .is_cut_marker = TRUE });
@@ -104,26 +131,25 @@ intern_stack (NettraceStacks *self, EmberReader addresses, gint64 time)
 
       ember_reader_take (&reader, depth * self->pointer_size);
       address = self->pointer_size == 8 ? ember_reader_u64 (&reader) : ember_reader_u32 (&reader);
-      stack = ember_index_writer_intern_stack (self->writer, stack, intern_frame (self, address, time));
+      stack =
+          ember_index_writer_intern_stack (self->writer, stack, intern_frame (self, address, space, time));
     }
   return stack;
 }
 
 guint32
-nettrace_stacks_resolve (NettraceStacks *self, guint32 stack_id, gint64 time)
+nettrace_stacks_resolve (NettraceStacks *self, guint32 stack_id, guint space, gint64 time)
 {
   guint32 position = ember_id_map_lookup (&self->entry_by_stack_id, stack_id);
-  guint n_unloads = ember_code_map_count_unloads (self->code);
+  guint n_changes = ember_code_map_count_unloads (self->code) + self->n_expiries;
   Entry *entry;
 
   if (position == 0)
     return 0;
   entry = &g_array_index (self->entries, Entry, position - 1);
-  if (entry->stack == 0 || entry->n_unloads != n_unloads)
-    {
-      entry->stack = intern_stack (self, entry->addresses, time);
-      entry->n_unloads = n_unloads;
-    }
+  if (entry->stack == 0 || entry->n_changes != n_changes || entry->space != space)
+    *entry =
+        (Entry){ entry->addresses, intern_stack (self, entry->addresses, space, time), n_changes, space };
   return entry->stack;
 }
 
@@ -141,5 +167,6 @@ nettrace_stacks_free (NettraceStacks *self)
   g_ptr_array_unref (self->blocks);
   g_array_unref (self->entries);
   g_array_unref (self->frames);
+  g_array_unref (self->expiries);
   g_free (self);
 }
