@@ -39,8 +39,7 @@ treat_row (Copier *self, NettraceBlockKind kind, const NettraceRow *row)
       return metadata != NULL;
     }
   metadata = g_new0 (NettraceMetadata, 1);
-  is_sound = nettrace_metadata_read (metadata, ember_reader (row->payload, row->payload_size),
-                                     self->header.pointer_size);
+  is_sound = nettrace_metadata_read (metadata, ember_reader (row->payload, row->payload_size), &self->header);
   g_hash_table_insert (self->metadata, GUINT_TO_POINTER (metadata->metadata_id), metadata);
   return is_sound;
 }
@@ -58,7 +57,7 @@ treat_block (Copier *self, NettraceBlockKind kind, gsize size)
         memset ((guint8 *) content.position, 0, size);
       return TRUE;
     }
-  for (nettrace_rows_begin (&content, &row); nettrace_rows_next (&content, &row);)
+  for (nettrace_rows_begin (&content, self->header.version, &row); nettrace_rows_next (&content, &row);)
     if (!treat_row (self, kind, &row))
       return FALSE;
   return !content.failed;
@@ -85,7 +84,7 @@ copy_blocks (Copier *self, EmberDraft *draft, GError **error)
       g_autoptr (GBytes) block = NULL;
       g_autoptr (GError) cause = NULL;
 
-      if (!nettrace_read_block (self->parsed, &kind, &block, &cause))
+      if (!nettrace_read_block (self->parsed, &self->header, &kind, &block, &cause))
         {
           if (cause->domain == EMBER_ERROR)
             break;
@@ -135,5 +134,5 @@ nettrace_copy (GFile *file, gboolean redacts, EmberDraft *draft, GCancellable *c
     return ember_draft_append_source (draft, raw, error);
   parsed = can_be_redacted (raw, error) ? ember_source_open (file, cancellable, error) : NULL;
   return parsed != NULL &&
-         copy_blocks (&(Copier){ parsed, raw, { { 0 } }, metadata, scrambler, bytes }, draft, error);
+         copy_blocks (&(Copier){ parsed, raw, { 0 }, metadata, scrambler, bytes }, draft, error);
 }
