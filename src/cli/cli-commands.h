@@ -7,7 +7,9 @@ extern const CliCommand cli_diff_command;
 extern const CliCommand cli_events_command;
 extern const CliCommand cli_findings_command;
 extern const CliCommand cli_info_command;
+extern const CliCommand cli_lines_command;
 extern const CliCommand cli_render_command;
+extern const CliCommand cli_symbols_command;
 extern const CliCommand cli_top_command;
 extern const CliCommand cli_tree_command;
 

@@ -11,6 +11,7 @@ extern const EmberImporter cpuprofile_importer;
 extern const EmberImporter gcdump_importer;
 extern const EmberImporter nettrace_importer;
 extern const EmberImporter perf_data_importer;
+extern const EmberImporter perf_script_importer;
 extern const EmberImporter pprof_importer;
 extern const EmberImporter speedscope_importer;
 

@@ -62,6 +62,8 @@ import_dep = declare_dependency(
     'perf/perf-places.c',
     'perf/perf-profile.c',
     'perf/perf-records.c',
+    'perf/perf-script-import.c',
+    'perf/perf-script-line.c',
     'perf/perf-seal.c',
     'perf/perf-spaces.c',
     'pprof/pprof-file.c',

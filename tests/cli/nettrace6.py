@@ -78,7 +78,8 @@ class Universal:
         self.content = header({"HardwareThreadCount": 4, "ExpectedCPUSamplingRate": period_ns}) + thread(0, 0, 0)
         self.count = 0
         for number, (name, (event_id, fields)) in enumerate(self.KINDS.items(), 1):
-            self.content += metadata(number, "Universal.Events" if name.islower() else "Universal.System", event_id, name,
+            provider = "Universal.Events" if name.islower() else "Universal.System"
+            self.content += metadata(number, provider, event_id, name,
                                      [(field, UTF8 if field.endswith("Name") else VARUINT) for field in fields.split()])
 
     def add(self, name: str, pid: int, tid: int, ms: float, *values: int | str, frames: Sequence[int] = ()) -> None:

@@ -21,7 +21,8 @@ def record_machine():
         trace.add("ProcessMapping", pid, 0, 0, pid + 2, KERNEL, KERNEL + 0xFFFFFF, 0, "vmlinux", 0)
         trace.add("ProcessSymbol", pid, 0, 0, pid + 2, pid + 2, KERNEL, KERNEL + 0xFF, "do_syscall_64")
     trace.add("ProcessMapping", SHOP, 0, 0, 3, JIT, JIT + 0xFFFF, 0, "/memfd:doublemapper (deleted)", 0)
-    trace.add("ProcessSymbol", SHOP, 0, 0, 3, 3, JIT, JIT + 0xFF, "void [Shop] Shop.Program::Main(string[])[QuickJitted]")
+    trace.add(
+        "ProcessSymbol", SHOP, 0, 0, 3, 3, JIT, JIT + 0xFF, "void [Shop] Shop.Program::Main(string[])[QuickJitted]")
     trace.add("ProcessSymbol", SHOP, 0, 0, 4, 3, JIT + 0x100, JIT + 0x1FF,
               "instance int32 [Shop] Shop.Cart::Total(int32)[OptimizedTier1]")
     trace.add("ProcessMapping", BACKUP, 0, 0, 5, 0x5000, 0x5FFF, 0x2000, "/usr/lib/libz.so.1", 0)
@@ -98,7 +99,8 @@ class Framing(CliTest):
         fields = [("signed", b"\x14"), ("flag", b"\x1a"), ("three", b"\x16\x06\x03\x00"), ("word", b"\x13\x17"),
                   ("near", b"\x18\x17"), ("far", b"\x19\x08")]
         payload = b"\x05\x01\x07\x08\x09" + v6.sized("é".encode()) + struct.pack("<4H", 4, 3, 20, 2) + b"abc\x01\x01"
-        path = self.write_events(fields, v6.block(99, b"of a later release"), v6.event(1, 1, 1, v6.START_TICKS, payload))
+        path = self.write_events(
+            fields, v6.block(99, b"of a later release"), v6.event(1, 1, 1, v6.START_TICKS, payload))
         self.assertEqual(self.rows("events", path, "--kind", "all")[0]["fields"],
                          {"signed": -3, "flag": True, "three": [7, 8, 9], "word": "é", "near": "abc", "far": [257]})
 
@@ -124,4 +126,5 @@ class Framing(CliTest):
             content = bytearray(record_machine().finish())
             for _ in range(4):
                 content[generator.randrange(len(content))] = generator.randrange(256)
-            self.run_cli("events", self.write("damaged.nettrace", content), "--kind", "all", "--no-cache", status=(0, 3))
+            self.run_cli(
+                "events", self.write("damaged.nettrace", content), "--kind", "all", "--no-cache", status=(0, 3))

@@ -4,6 +4,14 @@
 #include "nettrace/nettrace-import.h"
 #include "perf/perf-import.h"
 
+/* Each is nullable. */
+typedef struct
+{
+  EmberSource *nettrace;
+  EmberSource *perf;
+  EmberSource *proc;
+} Parts;
+
 typedef struct
 {
   NettraceImport *runtime;
@@ -19,8 +27,8 @@ find_managed (gpointer data, guint32 pid, guint64 address, gint64 time, gboolean
 }
 
 /* The runtime goes first, since the names of its methods come last in its file. */
-gboolean
-native_recording_import (const NativeRecording *parts, EmberIndexWriter *writer, GError **error)
+static gboolean
+merge (const Parts *parts, EmberIndexWriter *writer, GError **error)
 {
   EmberFacts *facts = ember_index_writer_get_facts (writer);
   g_autoptr (NativeSchedule) schedule = native_schedule_new (writer);
@@ -54,6 +62,41 @@ native_recording_import (const NativeRecording *parts, EmberIndexWriter *writer,
   native_proc_log_finish (log, runtime != NULL);
   native_schedule_finish (schedule, log->end > 0 ? log->end : facts->end, excludes_kernel);
   return TRUE;
+}
+
+/* Leaves @source NULL if there is no such part. It reads from @draft. */
+static gboolean
+open_part (EmberContainer *container,
+           const char *role,
+           EmberSource *outer,
+           EmberDraft **draft,
+           EmberSource **source,
+           GError **error)
+{
+  if (ember_container_get_name (container, role) == NULL)
+    return TRUE;
+  *draft = ember_container_extract (container, role, ember_source_get_cancellable (outer), error);
+  *source = *draft != NULL ? ember_source_open_part (outer, ember_draft_get_file (*draft), error) : NULL;
+  return *source != NULL;
+}
+
+gboolean
+native_recording_import (EmberContainer *container,
+                         EmberSource *outer,
+                         EmberIndexWriter *writer,
+                         GError **error)
+{
+  g_autoptr (EmberDraft) nettrace_file = NULL;
+  g_autoptr (EmberDraft) perf_file = NULL;
+  g_autoptr (EmberDraft) proc_file = NULL;
+  g_autoptr (EmberSource) nettrace = NULL;
+  g_autoptr (EmberSource) perf = NULL;
+  g_autoptr (EmberSource) proc = NULL;
+
+  return open_part (container, EMBER_PART_CAPTURE, outer, &nettrace_file, &nettrace, error) &&
+         open_part (container, EMBER_PART_SAMPLES, outer, &perf_file, &perf, error) &&
+         open_part (container, EMBER_PART_PROC, outer, &proc_file, &proc, error) &&
+         merge (&(Parts){ nettrace, perf, proc }, writer, error);
 }
 
 gboolean

@@ -114,7 +114,6 @@ apply_sample (Importer *self, PerfEntry *entry)
   if (self->n_events_added < self->header->events->len)
     adopt_header (self);
   perf_chain_build (self->chain, entry, self->places, space, self->architecture);
-  /*UNW*/
   stack = perf_places_intern_chain (self->places, space, perf_profile_time (self->profile, entry->clock),
                                     self->chain);
 
