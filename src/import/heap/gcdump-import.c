@@ -157,6 +157,7 @@ read_process (Dump *self)
   gcdump_skip_text (&self->stream); /* the machine */
   process = gcdump_read_text (&self->stream);
 
+  facts->is_untimed = TRUE;
   facts->started = ember_index_writer_keep (self->writer, started);
   facts->process_name = ember_index_writer_keep (self->writer, process);
   facts->pid = (gint64) gcdump_read_number (&self->stream, 4);
