@@ -6,6 +6,7 @@ extern const CliCommand cli_counters_command;
 extern const CliCommand cli_diff_command;
 extern const CliCommand cli_events_command;
 extern const CliCommand cli_findings_command;
+extern const CliCommand cli_heap_command;
 extern const CliCommand cli_info_command;
 extern const CliCommand cli_lines_command;
 extern const CliCommand cli_render_command;

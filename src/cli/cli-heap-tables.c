@@ -2,7 +2,7 @@
 
 #include "cli-heap.h"
 #include "ember-format.h"
-#include "ember-retention-words.h"
+#include "heap/ember-retention-words.h"
 
 static void
 add_growth (CliTable *table, EmberUnit unit, gint64 growth)

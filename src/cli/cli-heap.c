@@ -4,10 +4,10 @@
 
 #include "cli-commands.h"
 #include "ember-error.h"
-#include "ember-heap-caveats.h"
-#include "ember-heap-objects.h"
 #include "ember-open.h"
-#include "ember-retention-words.h"
+#include "heap/ember-heap-caveats.h"
+#include "heap/ember-heap-objects.h"
+#include "heap/ember-retention-words.h"
 
 #define DEFAULT_LIMIT 20
 #define PATHS_OF_GROWTH 3

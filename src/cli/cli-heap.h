@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli-table.h"
-#include "ember-retention.h"
+#include "heap/ember-retention.h"
 
 /* Prints how the types of the invocation's last snapshot differ from those of @baseline's. */
 gboolean cli_print_heap_diff (CliInvocation *invocation, EmberTrace *baseline, GError **error);

@@ -9,6 +9,8 @@ cli = executable(
   'cli-diff.c',
   'cli-events.c',
   'cli-findings.c',
+  'cli-heap-tables.c',
+  'cli-heap.c',
   'cli-info.c',
   'cli-invocation.c',
   'cli-json.c',

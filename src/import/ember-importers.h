@@ -9,6 +9,7 @@ extern const EmberImporter counters_csv_importer;
 extern const EmberImporter counters_json_importer;
 extern const EmberImporter cpuprofile_importer;
 extern const EmberImporter gcdump_importer;
+extern const EmberImporter heapsnapshot_importer;
 extern const EmberImporter nettrace_importer;
 extern const EmberImporter perf_data_importer;
 extern const EmberImporter perf_script_importer;

@@ -22,6 +22,7 @@ import_dep = declare_dependency(
     'heap/dotnet-heap-walk.c',
     'heap/gcdump-import.c',
     'heap/gcdump-stream.c',
+    'heap/v8-heap-import.c',
     'native/native-freshness.c',
     'native/native-functions.c',
     'native/native-proc-log.c',

@@ -21,6 +21,8 @@ paint_dep = declare_dependency(
     'ember-tracks.c',
     'ember-tree-layout.c',
     'ember-waterfall-layout.c',
+    'heap/ember-retention-layout.c',
+    'heap/ember-retention-shapes.c',
     'picture/ember-review.c',
     dependencies: paint_deps,
   ),

@@ -5,7 +5,7 @@
 
 #include "ember-format.h"
 #include "ember-retention-shapes.h"
-#include "ember-retention-words.h"
+#include "heap/ember-retention-words.h"
 
 #define FIRST_PATHS 3
 #define PATHS_PER_ROUND 6

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ember-painter.h"
-#include "ember-retention.h"
+#include "heap/ember-retention.h"
 
 /* What a place in the graph stands for. Hits are of the kind EMBER_HIT_NODE, and their data is the
  * EmberHeapType, or NULL where the place is none. */
