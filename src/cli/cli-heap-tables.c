@@ -1,8 +1,52 @@
 #include <glib/gi18n.h>
 
 #include "cli-heap.h"
+#include "ember-error.h"
 #include "ember-format.h"
+#include "heap/ember-heap-caveats.h"
 #include "heap/ember-retention-words.h"
+
+gboolean
+cli_require_snapshot (const EmberTrace *trace, const char *name, GError **error)
+{
+  if (trace->index->heaps->len == 0)
+    g_set_error (error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED, "%s: %s", name, ember_heap_get_absence ());
+  return trace->index->heaps->len > 0;
+}
+
+CliJson *
+cli_begin_heap (const CliInvocation *invocation, const EmberHeapSide *side, const EmberHeapSide *base)
+{
+  const EmberHeapSnapshot *snapshot = side->snapshot;
+  g_autofree char *summary = ember_heap_side_dup_summary (side, base);
+  g_autofree char *caveat = ember_heap_side_dup_caveat (side, base);
+  CliJson *json = invocation->output == CLI_JSON ? cli_json_begin () : NULL;
+
+  if (caveat != NULL)
+    cli_warn ("%s", caveat);
+  if (invocation->output == CLI_FOR_PEOPLE)
+    g_print ("%s\n\n", summary);
+  if (json == NULL)
+    return NULL;
+
+  cli_json_integer (json, "objects", snapshot->n_objects);
+  cli_json_integer (json, "bytes", snapshot->bytes);
+  cli_json_integer (json, "references", snapshot->n_references);
+  cli_json_integer (json, "unreachable_objects", side->heap->unreachable.count);
+  cli_json_integer (json, "unreachable_bytes", side->heap->unreachable.bytes);
+  cli_json_integer (json, "snapshot", snapshot->id);
+  cli_json_integer (json, "snapshots", side->trace->index->heaps->len);
+  cli_json_figure (json, "time_ms", snapshot->time >= 0, EMBER_UNIT_TIME, snapshot->time);
+  cli_json_boolean (json, "sampled", (snapshot->flaws & EMBER_HEAP_SAMPLED) != 0);
+  cli_json_boolean (json, "incomplete", (snapshot->flaws & (EMBER_HEAP_INCOMPLETE | EMBER_HEAP_CAPPED)) != 0);
+  cli_json_text (json, "caveat", caveat);
+  if (base->snapshot != NULL)
+    {
+      cli_json_integer (json, "delta_objects", snapshot->n_objects - base->snapshot->n_objects);
+      cli_json_integer (json, "delta_bytes", snapshot->bytes - base->snapshot->bytes);
+    }
+  return json;
+}
 
 static void
 add_growth (CliTable *table, EmberUnit unit, gint64 growth)
@@ -13,14 +57,20 @@ add_growth (CliTable *table, EmberUnit unit, gint64 growth)
   cli_table_text (table, text);
 }
 
+void
+cli_name_heap_row (CliTable *table, const EmberHeapRow *row)
+{
+  cli_table_text (table, row->name);
+  cli_table_text (table, row->symbol != NULL ? row->symbol->label : row->name);
+  cli_table_text (table, row->symbol != NULL && row->symbol->module[0] != '\0' ? row->symbol->module : NULL);
+}
+
 static void
 add_type (CliTable *table, const EmberHeapRow *row, gboolean is_compared, GHashTable *growing)
 {
   EmberHeapFigures growth = ember_heap_row_get_growth (row);
 
-  cli_table_text (table, row->name);
-  cli_table_text (table, row->symbol != NULL ? row->symbol->label : row->name);
-  cli_table_text (table, row->symbol != NULL && row->symbol->module[0] != '\0' ? row->symbol->module : NULL);
+  cli_name_heap_row (table, row);
   cli_table_count (table, row->now.count);
   cli_table_figure (table, TRUE, EMBER_UNIT_BYTES, row->now.bytes);
   cli_table_figure (table, TRUE, EMBER_UNIT_BYTES, row->now.retained);
@@ -65,7 +115,7 @@ cli_print_heap_types (const CliInvocation *invocation,
     { NULL, N_ ("Δ Retained"), TRUE },     { "grows", growing != NULL ? N_ ("Grows") : NULL },
   };
   gboolean is_compared = types->base.snapshot != NULL;
-  gboolean has_groups = types->rows->len > 0 && ember_heap_table_row (types, 0)->symbol == NULL;
+  g_autoptr (GPtrArray) rows = ember_heap_table_list_top_level (types);
   g_autoptr (GArray) columns = g_array_new (TRUE, TRUE, sizeof (CliColumn));
   g_autoptr (CliTable) table = NULL;
 
@@ -73,12 +123,8 @@ cli_print_heap_types (const CliInvocation *invocation,
   g_array_append_vals (columns, changes, is_compared ? G_N_ELEMENTS (changes) : 0);
   g_array_append_vals (columns, &(CliColumn){ NULL, N_ ("Name") }, 1);
   table = cli_table_begin (invocation->output, (const CliColumn *) columns->data, json, "types");
-  for (guint i = 0, n_printed = 0; i < types->rows->len && n_printed < invocation->limit; i++)
-    if (has_groups == (ember_heap_table_row (types, i)->symbol == NULL))
-      {
-        add_type (table, ember_heap_table_row (types, i), is_compared, growing);
-        n_printed++;
-      }
+  for (guint i = 0; i < MIN (rows->len, invocation->limit); i++)
+    add_type (table, rows->pdata[i], is_compared, growing);
 }
 
 static void

@@ -4,13 +4,10 @@
 
 #include "cli-commands.h"
 #include "ember-error.h"
-#include "ember-open.h"
-#include "heap/ember-heap-caveats.h"
 #include "heap/ember-heap-objects.h"
 #include "heap/ember-retention-words.h"
 
 #define DEFAULT_LIMIT 20
-#define PATHS_OF_GROWTH 3
 
 static const char *const sort_names[] = { "bytes", "retained", "count", "name", "growth", NULL };
 static const EmberHeapSort sorts[] = { EMBER_HEAP_SORT_BYTES, EMBER_HEAP_SORT_RETAINED, EMBER_HEAP_SORT_COUNT,
@@ -56,49 +53,6 @@ refuse (GError **error, const char *message)
 {
   g_set_error_literal (error, EMBER_ERROR, EMBER_ERROR_USAGE, message);
   return FALSE;
-}
-
-static gboolean
-require_snapshot (const EmberTrace *trace, const char *name, GError **error)
-{
-  if (trace->index->heaps->len == 0)
-    g_set_error (error, EMBER_ERROR, EMBER_ERROR_UNSUPPORTED, "%s: %s", name, ember_heap_get_absence ());
-  return trace->index->heaps->len > 0;
-}
-
-/* Prints the totals and what is wrong with them. Returns: (transfer full) (nullable): the open JSON. */
-static CliJson *
-begin (const CliInvocation *invocation, const EmberHeapSide *side, const EmberHeapSide *base)
-{
-  const EmberHeapSnapshot *snapshot = side->snapshot;
-  g_autofree char *summary = ember_heap_side_dup_summary (side, base);
-  g_autofree char *caveat = ember_heap_side_dup_caveat (side, base);
-  CliJson *json = invocation->output == CLI_JSON ? cli_json_begin () : NULL;
-
-  if (caveat != NULL)
-    cli_warn ("%s", caveat);
-  if (invocation->output == CLI_FOR_PEOPLE)
-    g_print ("%s\n\n", summary);
-  if (json == NULL)
-    return NULL;
-
-  cli_json_integer (json, "objects", snapshot->n_objects);
-  cli_json_integer (json, "bytes", snapshot->bytes);
-  cli_json_integer (json, "references", snapshot->n_references);
-  cli_json_integer (json, "unreachable_objects", side->heap->unreachable.count);
-  cli_json_integer (json, "unreachable_bytes", side->heap->unreachable.bytes);
-  cli_json_integer (json, "snapshot", snapshot->id);
-  cli_json_integer (json, "snapshots", side->trace->index->heaps->len);
-  cli_json_figure (json, "time_ms", snapshot->time >= 0, EMBER_UNIT_TIME, snapshot->time);
-  cli_json_boolean (json, "sampled", (snapshot->flaws & EMBER_HEAP_SAMPLED) != 0);
-  cli_json_boolean (json, "incomplete", (snapshot->flaws & (EMBER_HEAP_INCOMPLETE | EMBER_HEAP_CAPPED)) != 0);
-  cli_json_text (json, "caveat", caveat);
-  if (base->snapshot != NULL)
-    {
-      cli_json_integer (json, "delta_objects", snapshot->n_objects - base->snapshot->n_objects);
-      cli_json_integer (json, "delta_bytes", snapshot->bytes - base->snapshot->bytes);
-    }
-  return json;
 }
 
 /* @title is for people, and nullable. */
@@ -154,7 +108,7 @@ print_object (const CliInvocation *invocation, const Request *request, GError **
   if (request->object < 0 || request->object >= heap->graph.n_nodes || !ember_heap_is_object (heap, node))
     return refuse (error, _ ("The snapshot has no object with that id. --instances lists them."));
   retention = ember_retention_new (&request->side, &request->base, heap->graph.type[node], node);
-  json = begin (invocation, &request->side, &request->base);
+  json = cli_begin_heap (invocation, &request->side, &request->base);
   cli_print_heap_paths (invocation, retention, json);
   if (invocation->output != CLI_CSV)
     {
@@ -174,7 +128,7 @@ print_type (const CliInvocation *invocation, const Request *request, GError **er
 
   if (type == 0)
     return FALSE;
-  json = begin (invocation, &request->side, &request->base);
+  json = cli_begin_heap (invocation, &request->side, &request->base);
   if (request->path_to == NULL)
     {
       print_objects (invocation, request->side.heap, EMBER_OBJECTS_OF_TYPE, type, NULL, json);
@@ -190,7 +144,7 @@ print_overview (const CliInvocation *invocation, const Request *request, EmberHe
 {
   g_autoptr (GHashTable) growing =
       request->series->len > 2 ? ember_heap_series_find_growing (request->series) : NULL;
-  g_autoptr (CliJson) json = begin (invocation, &request->side, &request->base);
+  g_autoptr (CliJson) json = cli_begin_heap (invocation, &request->side, &request->base);
   g_autoptr (EmberHeapTable) table = NULL;
 
   options.only_names = request->only_growing ? growing : NULL;
@@ -205,18 +159,13 @@ print_overview (const CliInvocation *invocation, const Request *request, EmberHe
 static gboolean
 add_earlier_file (const CliInvocation *invocation, Request *request, const char *path, GError **error)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autofree char *name = g_filename_display_name (path);
-  g_autoptr (EmberTrace) trace = ember_trace_open (
-      file, &(EmberOpenOptions){ .bypasses_cache = invocation->bypasses_cache }, NULL, error);
+  g_autoptr (EmberTrace) trace = cli_invocation_open_file (invocation, path, error);
 
   if (trace == NULL)
-    {
-      g_prefix_error (error, "%s: ", name);
-      return FALSE;
-    }
+    return FALSE;
   ember_heap_series_add (request->series, trace);
-  return require_snapshot (trace, name, error);
+  return cli_require_snapshot (trace, name, error);
 }
 
 /* The snapshot is compared with the first of the series. */
@@ -225,7 +174,7 @@ choose_snapshots (const CliInvocation *invocation, Request *request, GError **er
 {
   guint n_own = invocation->trace->index->heaps->len;
 
-  if (!require_snapshot (invocation->trace, invocation->file_name, error))
+  if (!cli_require_snapshot (invocation->trace, invocation->file_name, error))
     return FALSE;
   if (request->snapshot < 0 || (guint) request->snapshot > n_own)
     {
@@ -307,47 +256,3 @@ run (CliInvocation *invocation, GStrv *argv, GError **error)
 }
 
 const CliCommand cli_heap_command = { "heap", N_ ("Show what is on the heap, and why it is alive"), run };
-
-static void
-print_growth_paths (const CliInvocation *invocation, const EmberHeapTable *table, CliJson *json)
-{
-  const EmberHeapRow *suspect = ember_heap_table_find_suspect (table);
-  gboolean has_grown = suspect != NULL && MAX (ember_heap_row_get_growth (suspect).retained,
-                                               ember_heap_row_get_growth (suspect).bytes) > 0;
-  g_autoptr (EmberRetention) retention =
-      has_grown ? ember_retention_new (&table->side, &table->base, suspect->type, EMBER_NO_NODE) : NULL;
-  g_autofree char *summary =
-      has_grown ? ember_retention_dup_sentence (retention) : g_strdup (_ ("No type has grown."));
-
-  if (json != NULL)
-    cli_json_text (json, "summary", summary);
-  if (has_grown)
-    cli_print_heap_paths (&(CliInvocation){ .output = invocation->output, .limit = PATHS_OF_GROWTH },
-                          retention, json);
-  else if (json == NULL)
-    cli_print_line ("%s", summary);
-}
-
-gboolean
-cli_print_heap_diff (CliInvocation *invocation, EmberTrace *baseline, GError **error)
-{
-  g_auto (EmberHeapSide) side = ember_heap_side_new (invocation->trace, -1);
-  g_auto (EmberHeapSide) base = ember_heap_side_new (baseline, -1);
-  g_autoptr (EmberHeapTable) table = NULL;
-  g_autoptr (CliJson) json = NULL;
-
-  if (!require_snapshot (invocation->trace, invocation->file_name, error) ||
-      !require_snapshot (baseline, _ ("The baseline"), error) ||
-      !ember_heap_side_analyse (&side, NULL, error) || !ember_heap_side_analyse (&base, NULL, error))
-    return FALSE;
-
-  table = ember_heap_table_new (
-      &side, &base, &(EmberHeapTableOptions){ .sort = EMBER_HEAP_SORT_CHANGE, .query = &invocation->query });
-  json = begin (invocation, &side, &base);
-  cli_print_heap_types (invocation, table, NULL, json);
-  if (invocation->output == CLI_FOR_PEOPLE)
-    g_print ("\n");
-  if (invocation->output != CLI_CSV)
-    print_growth_paths (invocation, table, json);
-  return TRUE;
-}

@@ -9,6 +9,7 @@ cli = executable(
   'cli-diff.c',
   'cli-events.c',
   'cli-findings.c',
+  'cli-heap-commands.c',
   'cli-heap-tables.c',
   'cli-heap.c',
   'cli-info.c',

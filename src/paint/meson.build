@@ -23,6 +23,7 @@ paint_dep = declare_dependency(
     'ember-waterfall-layout.c',
     'heap/ember-retention-layout.c',
     'heap/ember-retention-shapes.c',
+    'heap/ember-snapshot-marks.c',
     'picture/ember-review.c',
     dependencies: paint_deps,
   ),

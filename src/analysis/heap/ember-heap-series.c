@@ -105,3 +105,9 @@ ember_heap_type_find_allocated (const EmberHeapType *type, const EmberTrace *tra
       return id;
   return 0;
 }
+
+gboolean
+ember_trace_is_about_heap (const EmberTrace *trace)
+{
+  return trace->index->heaps->len > 0 && trace->thread_samples == NULL;
+}

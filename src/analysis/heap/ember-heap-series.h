@@ -34,3 +34,6 @@ guint32 ember_heap_snapshot_find_type (const EmberHeapSnapshot *snapshot, const 
 
 /* Returns: the id that @type has in the allocation events of @trace, or 0 if none of them is about it. */
 guint32 ember_heap_type_find_allocated (const EmberHeapType *type, const EmberTrace *trace);
+
+/* Returns: whether @trace has snapshots and no thread samples, so that its heap is what to show first. */
+gboolean ember_trace_is_about_heap (const EmberTrace *trace);

@@ -251,3 +251,14 @@ ember_heap_table_find_suspect (const EmberHeapTable *self)
     }
   return best[best[FALSE] == NULL || (best[TRUE] != NULL && sizes[TRUE] >= sizes[FALSE] / SUSPECT_PARTS)];
 }
+
+GPtrArray *
+ember_heap_table_list_top_level (const EmberHeapTable *self)
+{
+  GPtrArray *rows = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->rows->len; i++)
+    if (ember_heap_table_row (self, 0)->symbol != NULL || ember_heap_table_row (self, i)->symbol == NULL)
+      g_ptr_array_add (rows, (gpointer) ember_heap_table_row (self, i));
+  return rows;
+}

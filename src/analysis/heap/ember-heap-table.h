@@ -87,3 +87,6 @@ ember_heap_row_get_growth (const EmberHeapRow *row)
 /* Returns: (nullable): the type to ask about first: the one that retains most, or has grown most.
  * One of the user's own wins where it accounts for a fair part of that. */
 const EmberHeapRow *ember_heap_table_find_suspect (const EmberHeapTable *self);
+
+/* Returns: (transfer container): the EmberHeapRows of the groups, or of the types if there are no groups. */
+GPtrArray *ember_heap_table_list_top_level (const EmberHeapTable *self);

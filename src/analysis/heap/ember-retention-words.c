@@ -349,3 +349,23 @@ ember_heap_side_dup_caveat (const EmberHeapSide *side, const EmberHeapSide *base
   add_sentence (text, of_base);
   return text->len > 0 ? g_strdup (text->str) : NULL;
 }
+
+char *
+ember_heap_snapshot_dup_title (const EmberHeapSnapshot *snapshot)
+{
+  g_autofree char *time = ember_format_time (snapshot->time, EMBER_MILLISECOND * 100);
+
+  return snapshot->time >= 0 ? g_strdup_printf (_ ("Snapshot %u at %s"), snapshot->id, time)
+                             : g_strdup_printf (_ ("Snapshot %u"), snapshot->id);
+}
+
+char *
+ember_heap_snapshot_describe (const EmberHeapSnapshot *snapshot)
+{
+  g_autofree char *title = ember_heap_snapshot_dup_title (snapshot);
+  g_autofree char *summary =
+      ember_heap_side_dup_summary (&(EmberHeapSide){ .snapshot = snapshot }, &(EmberHeapSide){ 0 });
+  g_autofree char *caveat = ember_heap_snapshot_dup_caveat (snapshot);
+
+  return g_strjoin ("\n", title, summary, caveat, NULL);
+}

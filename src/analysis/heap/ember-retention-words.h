@@ -49,3 +49,8 @@ char *ember_heap_side_dup_caveat (const EmberHeapSide *side, const EmberHeapSide
 
 /* A change with its sign, such as "+8.0 MB". */
 char *ember_format_growth (EmberUnit unit, gint64 growth);
+
+/* "Snapshot 2 at 4.1 s", or without a time if it has none. */
+char *ember_heap_snapshot_dup_title (const EmberHeapSnapshot *snapshot);
+/* Its title, and on further lines its totals and caveats. */
+char *ember_heap_snapshot_describe (const EmberHeapSnapshot *snapshot);

@@ -29,20 +29,6 @@ typedef struct
   } column;
 } Snapshot;
 
-/* For these kinds a node's name is its content or some detail of the engine, so they are one type each. */
-static const struct
-{
-  const char *kind;
-  const char *type;
-} plain_kinds[] = {
-  { "hidden", "(system)" },        { "object shape", "(object shape)" },
-  { "array", "(array)" },          { "code", "(compiled code)" },
-  { "string", "(string)" },        { "concatenated string", "(string)" },
-  { "sliced string", "(string)" }, { "number", "(number)" },
-  { "symbol", "(symbol)" },        { "bigint", "(bigint)" },
-  { "regexp", "RegExp" },
-};
-
 static const struct
 {
   const char *pattern;
@@ -53,7 +39,7 @@ static const struct
   { "system / Context", EMBER_OWNER_RUNTIME, EMBER_HEAP_ROLE_CLOSURE },
   { "(*", EMBER_OWNER_RUNTIME },
   { "system / *", EMBER_OWNER_RUNTIME },
-  { "*()", EMBER_OWNER_LIBRARY },
+
   { "Array", EMBER_OWNER_FRAMEWORK, EMBER_HEAP_ROLE_COLLECTION },
   { "Map", EMBER_OWNER_FRAMEWORK, EMBER_HEAP_ROLE_COLLECTION },
   { "Set", EMBER_OWNER_FRAMEWORK, EMBER_HEAP_ROLE_COLLECTION },
@@ -169,22 +155,12 @@ get_text (const GPtrArray *texts, guint64 position)
   return position < texts->len ? g_ptr_array_index (texts, position) : NULL;
 }
 
-/* The address of a page and the attributes of an element are left out. */
+/* Only an object is named after its constructor. Any other node's name is its content, or some detail of
+ * the engine, so those are one type for each kind. */
 static char *
 dup_type_name (const char *kind, const char *name)
 {
-  const char *detail = strstr (name, name[0] == '<' ? " " : " / ");
-
-  for (gsize i = 0; i < G_N_ELEMENTS (plain_kinds); i++)
-    if (g_str_equal (kind, plain_kinds[i].kind))
-      return g_strdup (plain_kinds[i].type);
-  if (g_str_equal (kind, "closure"))
-    return name[0] != '\0' ? g_strconcat (name, "()", NULL) : g_strdup ("Function");
-  if (detail != NULL && name[0] == '<')
-    return g_strdup_printf ("%.*s>", (int) (detail - name), name);
-  if (detail != NULL && !g_str_has_prefix (name, "system") && !g_str_has_prefix (name, "Node /"))
-    return g_strndup (name, detail - name);
-  return name[0] != '\0' ? g_strdup (name) : g_strdup_printf ("(%s)", kind);
+  return g_str_equal (kind, "object") && name[0] != '\0' ? g_strdup (name) : g_strdup_printf ("(%s)", kind);
 }
 
 static guint32
@@ -197,9 +173,7 @@ intern_object_type (Snapshot *self, const char *kind, const char *node_name)
 
   if (id < n_known)
     return id;
-  type->symbol.owner = g_strv_contains (built_in_types, name) ? EMBER_OWNER_FRAMEWORK
-                       : g_str_equal (kind, "object")         ? EMBER_OWNER_MINE
-                                                              : EMBER_OWNER_NATIVE;
+  type->symbol.owner = g_strv_contains (built_in_types, name) ? EMBER_OWNER_FRAMEWORK : EMBER_OWNER_MINE;
   for (gsize i = G_N_ELEMENTS (known_types); i-- > 0;)
     if (g_pattern_match_simple (known_types[i].pattern, name))
       {
@@ -221,7 +195,7 @@ convert_node (Snapshot *self, EmberHeapGraph *graph, guint32 node)
   if (kind == NULL || name == NULL || graph->size[node] > G_MAXINT64)
     return FALSE;
   if (node == graph->root)
-    graph->type[node] = ember_heap_draft_intern_type (self->draft, "(JavaScript root)", EMBER_ROOT_OTHER);
+    graph->type[node] = ember_heap_draft_intern_type (self->draft, "JavaScript globals", EMBER_ROOT_OTHER);
   else if (g_str_equal (kind, "synthetic") && graph->size[node] == 0)
     graph->type[node] = ember_heap_draft_intern_type (self->draft, name, EMBER_ROOT_GROUP);
   else
@@ -229,32 +203,16 @@ convert_node (Snapshot *self, EmberHeapGraph *graph, guint32 node)
   return TRUE;
 }
 
-/* Returns: whether the edge keeps its target alive, and then its name. */
-static gboolean
-name_edge (Snapshot *self,
-           const EmberHeapGraph *graph,
-           guint32 source,
-           const char *kind,
-           const char *text,
-           guint32 *name)
+/* Returns: the field that an edge stands for, or 0 for an element or a slot that has only a number. */
+static guint32
+name_edge (Snapshot *self, const char *kind, const char *text)
 {
-  const char *table = text != NULL ? strstr (text, " pair in WeakMap (table @") : NULL;
-
-  *name = 0;
-  /* A shortcut repeats a longer path, except from the root. */
-  if (g_str_equal (kind, "weak") || (g_str_equal (kind, "shortcut") && source != graph->root))
-    return FALSE;
-  if (text == NULL || source == graph->root || g_str_equal (kind, "element") || g_str_equal (kind, "hidden"))
-    return TRUE;
-  /* The value of a WeakMap has an edge from the table and one from its key, on which it hangs. */
-  if (table != NULL)
-    {
-      *name = EMBER_DEPENDENT_EDGE;
-      return g_ascii_strtoull (strchr (table, '@') + 1, NULL, 10) != graph->address[source];
-    }
-  if (text[strspn (text, "0123456789")] != '\0')
-    *name = ember_index_writer_intern_string (self->writer, text);
-  return TRUE;
+  if (text == NULL || g_str_equal (kind, "element") || g_str_equal (kind, "hidden") ||
+      text[strspn (text, "0123456789")] == '\0')
+    return 0;
+  return strstr (text, " pair in WeakMap (table @") != NULL
+             ? EMBER_DEPENDENT_EDGE
+             : ember_index_writer_intern_string (self->writer, text);
 }
 
 static gboolean
@@ -278,8 +236,10 @@ convert_edges (Snapshot *self, EmberHeapGraph *graph)
 
           if (kind == NULL || offset >= self->nodes.values->len || offset % self->nodes.fields->len != 0)
             return FALSE;
+          if (g_str_equal (kind, "weak"))
+            continue;
           graph->target[n_kept] = (guint32) (offset / self->nodes.fields->len);
-          n_kept += name_edge (self, graph, node, kind, text, &graph->edge_name[n_kept]);
+          graph->edge_name[n_kept++] = node != graph->root ? name_edge (self, kind, text) : 0;
         }
       graph->first_edge[node + 1] = n_kept;
     }

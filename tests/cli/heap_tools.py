@@ -1,0 +1,64 @@
+"""Runs the workload `leaky`, and takes snapshots of it with Microsoft's tools."""
+
+import contextlib
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import dotnet_tools as tools
+
+DOTNET_GCDUMP_VERSION = "10.0.750501"
+# Switching these keywords on makes the runtime walk its heap.
+WALK = "Microsoft-Windows-DotNETRuntime:0x1980001:5"
+
+
+def dotnet_gcdump() -> Path:
+    program = tools.TOOLS / f"dotnet-gcdump-{DOTNET_GCDUMP_VERSION}" / "dotnet-gcdump"
+    if not program.exists():
+        tools.run("dotnet", "tool", "install", "dotnet-gcdump", "--version", DOTNET_GCDUMP_VERSION,
+                  "--tool-path", program.parent)
+    return program
+
+
+class Leaky:
+    def __init__(self, process: subprocess.Popen[str], env: dict[str, str]) -> None:
+        self.process = process
+        self.env = env
+
+    def grow(self) -> None:
+        print("grow", file=self.process.stdin, flush=True)
+        tools.expect(self.process, "grown")
+
+    def dump(self, path: Path) -> Path:
+        subprocess.run([dotnet_gcdump(), "collect", "--process-id", str(self.process.pid), "--output", path,
+                        "--timeout", str(tools.TIMEOUT)], env=self.env, check=True, stdout=subprocess.DEVNULL)
+        return path
+
+    @contextlib.contextmanager
+    def traced(self, path: Path, *options: str) -> Iterator[None]:
+        command: list[str | Path] = [tools.dotnet_trace(), "collect", "--process-id", str(self.process.pid),
+                                     "--output", path, *options]
+        with subprocess.Popen(command, env=self.env, text=True, stdin=subprocess.DEVNULL,
+                              stdout=subprocess.PIPE) as collector:
+            try:
+                tools.wait_until_recording(collector, path)
+                yield
+            finally:
+                collector.send_signal(signal.SIGINT)
+                collector.communicate(timeout=tools.TIMEOUT)
+
+
+@contextlib.contextmanager
+def leaky(size: int, links: int) -> Iterator[Leaky]:
+    program = tools.build("leaky")
+    with tempfile.TemporaryDirectory() as temporary:
+        env = tools.environment(temporary)
+        with subprocess.Popen(["dotnet", program, str(size), str(links)], env=env, text=True,
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+            try:
+                tools.expect(process, "ready")
+                yield Leaky(process, env)
+            finally:
+                process.kill()
