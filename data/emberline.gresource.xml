@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/io/github/emberline/Emberline">
     <file>ember-calls-page.ui</file>
+    <file>ember-compare-bar.ui</file>
     <file>ember-details.ui</file>
     <file>ember-events-page.ui</file>
     <file>ember-figure.ui</file>
@@ -20,6 +21,7 @@
   </gresource>
   <gresource prefix="/io/github/emberline/Emberline/icons/scalable/actions">
     <file alias="ember-calls-symbolic.svg">icons/ember-calls-symbolic.svg</file>
+    <file alias="ember-compare-symbolic.svg">icons/ember-compare-symbolic.svg</file>
     <file alias="ember-details-symbolic.svg">icons/ember-details-symbolic.svg</file>
     <file alias="ember-events-symbolic.svg">icons/ember-events-symbolic.svg</file>
     <file alias="ember-flame-symbolic.svg">icons/ember-flame-symbolic.svg</file>

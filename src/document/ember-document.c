@@ -1,7 +1,6 @@
 #include "ember-document.h"
 
 #include "ember-open.h"
-#include "ember-scorecard.h"
 #include "ember-warnings.h"
 
 #define PROGRESS_STEPS 1000
@@ -15,22 +14,16 @@ typedef struct
 
 typedef struct
 {
-  EmberProfile *profile;
-  gint64 whole;
-  gint64 waiting;
-} Answer;
-
-typedef struct
-{
   EmberLanes *lanes;
   GArray *warnings;
-  Answer *answer;
+  EmberAnswer *answer;
 } Content;
 
 typedef struct
 {
   EmberTrace *trace;
   EmberQuery query;
+  EmberBaseline *baseline;
 } Question;
 
 typedef struct
@@ -46,11 +39,13 @@ struct _EmberDocument
   GError *error;
   Content *content;
   EmberSelection *selection;
-  EmberQuery asked;
+  GSimpleActionGroup *actions;
+  Question asked; /* without its trace */
   EmberMethodReport *report;
 
   GPtrArray *workers;
-  EmberWorker *profiler; /* these two are among the workers */
+  EmberWorker *profiler; /* these three are among the workers */
+  EmberWorker *arranger;
   EmberWorker *reporter;
 };
 
@@ -59,6 +54,7 @@ enum
   LOADED,
   PROFILE_CHANGED,
   REPORT_CHANGED,
+  LANES_CHANGED,
   N_SIGNALS
 };
 
@@ -101,11 +97,28 @@ show_report (gpointer owner, gpointer report, const GError *error)
 static const EmberWork reporting = { make_report, show_report, inquiry_free,
                                      (GDestroyNotify) ember_method_report_free };
 
+/* Returns: what stands for @symbol in the present profile, which may group methods another way or have
+ * lost the baseline that it came from. */
+static guint32
+translate_symbol (EmberDocument *self, guint32 symbol)
+{
+  const EmberSymbolTable *symbols = ember_document_get_profile (self)->tree->symbols;
+
+  if (symbol < symbols->n_functions)
+    return symbols->symbol_of_function[symbol];
+  return symbol < symbols->symbols->len ? symbol : 0;
+}
+
 static void
 update_report (EmberDocument *self)
 {
   guint32 symbol = ember_selection_get_focus (self->selection)->symbol;
 
+  if (translate_symbol (self, symbol) != symbol)
+    {
+      ember_selection_set_focus (self->selection, &(EmberFocus){ translate_symbol (self, symbol) });
+      return;
+    }
   if (symbol != 0)
     {
       Inquiry inquiry = { ember_profile_ref (ember_document_get_profile (self)), symbol };
@@ -119,59 +132,88 @@ update_report (EmberDocument *self)
 }
 
 static void
-question_free (gpointer data)
+question_clear (Question *question)
 {
-  Question *question = data;
-
-  ember_trace_unref (question->trace);
+  g_clear_pointer (&question->trace, ember_trace_unref);
   ember_query_clear (&question->query);
-  g_free (question);
+  ember_baseline_unref (question->baseline);
 }
 
 static void
-answer_free (gpointer answer)
+question_free (gpointer question)
 {
-  ember_profile_unref (((Answer *) answer)->profile);
-  g_free (answer);
+  question_clear (question);
+  g_free (question);
 }
 
 static gpointer
 make_answer (gpointer request, GCancellable *cancellable, GError **error)
 {
   const Question *question = request;
-  Answer *answer = g_new0 (Answer, 1);
 
-  answer->profile = ember_profile_new (question->trace, &question->query);
-  answer->whole = answer->profile->series != NULL ? answer->profile->series->sum : 0;
-  answer->waiting = ember_profile_sum_waiting (answer->profile);
-  return answer;
+  return ember_answer_new (question->trace, &question->query, question->baseline);
 }
 
 static void
 show_answer (gpointer owner, gpointer answer, const GError *error)
 {
   EmberDocument *self = owner;
+  EmberAnswer *previous = self->content->answer;
 
-  answer_free (self->content->answer);
   self->content->answer = answer;
   update_report (self);
   g_signal_emit (self, signals[PROFILE_CHANGED], 0);
+  ember_answer_free (previous);
 }
 
-static const EmberWork profiling = { make_answer, show_answer, question_free, answer_free };
+static const EmberWork profiling = { make_answer, show_answer, question_free,
+                                     (GDestroyNotify) ember_answer_free };
+
+static gpointer
+make_lanes (gpointer request, GCancellable *cancellable, GError **error)
+{
+  const Question *question = request;
+
+  return ember_lanes_new_for_query (question->trace, &question->query);
+}
+
+static void
+show_lanes (gpointer owner, gpointer lanes, const GError *error)
+{
+  EmberDocument *self = owner;
+  G_GNUC_UNUSED g_autoptr (EmberLanes) previous = self->content->lanes;
+
+  self->content->lanes = lanes;
+  g_signal_emit (self, signals[LANES_CHANGED], 0);
+}
+
+static const EmberWork arranging = { make_lanes, show_lanes, question_free,
+                                     (GDestroyNotify) ember_lanes_free };
+
+static void
+ask (EmberDocument *self, EmberWorker *worker)
+{
+  Question question = { ember_trace_ref (ember_document_get_trace (self)),
+                        ember_query_copy (&self->asked.query), ember_baseline_ref (self->asked.baseline) };
+
+  ember_worker_submit (worker, g_memdup2 (&question, sizeof question));
+}
 
 static void
 on_scope_changed (EmberDocument *self)
 {
   const EmberQuery *query = ember_selection_get_query (self->selection);
-  Question question;
+  EmberBaseline *baseline = ember_selection_get_baseline (self->selection);
+  gboolean keeps_lanes = ember_filter_equal (query->filter, self->asked.query.filter) &&
+                         ember_shape_equal (query->shape, self->asked.query.shape);
 
-  if (ember_query_equal (query, &self->asked))
+  if (ember_query_equal (query, &self->asked.query) && baseline == self->asked.baseline)
     return;
-  ember_query_clear (&self->asked);
-  self->asked = ember_query_copy (query);
-  question = (Question){ ember_trace_ref (ember_document_get_trace (self)), ember_query_copy (query) };
-  ember_worker_submit (self->profiler, g_memdup2 (&question, sizeof question));
+  question_clear (&self->asked);
+  self->asked = (Question){ NULL, ember_query_copy (query), ember_baseline_ref (baseline) };
+  ask (self, self->profiler);
+  if (!keeps_lanes)
+    ask (self, self->arranger);
 }
 
 static void
@@ -193,7 +235,7 @@ content_free (gpointer data)
 
   ember_lanes_free (content->lanes);
   g_array_unref (content->warnings);
-  answer_free (content->answer);
+  ember_answer_free (content->answer);
   g_free (content);
 }
 
@@ -216,7 +258,7 @@ load (gpointer request, GCancellable *cancellable, GError **error)
   content = g_new0 (Content, 1);
   content->lanes = ember_lanes_new (trace);
   content->warnings = ember_trace_list_warnings (trace);
-  content->answer = make_answer (&(Question){ trace, EMBER_QUERY_INIT }, cancellable, NULL);
+  content->answer = ember_answer_new (trace, &EMBER_QUERY_INIT, NULL);
   return content;
 }
 
@@ -287,6 +329,12 @@ ember_document_get_selection (EmberDocument *self)
   return self->selection;
 }
 
+GActionMap *
+ember_document_get_actions (EmberDocument *self)
+{
+  return G_ACTION_MAP (self->actions);
+}
+
 double
 ember_document_get_progress (EmberDocument *self)
 {
@@ -332,16 +380,22 @@ ember_document_get_profile (EmberDocument *self)
   return self->content != NULL ? self->content->answer->profile : NULL;
 }
 
-gint64
-ember_document_get_whole (EmberDocument *self)
+const EmberAnswer *
+ember_document_get_answer (EmberDocument *self)
 {
-  return self->content->answer->whole;
+  return self->content != NULL ? self->content->answer : NULL;
 }
 
-gint64
-ember_document_get_waiting (EmberDocument *self)
+EmberBaseline *
+ember_document_get_baseline (EmberDocument *self)
 {
-  return self->content->answer->waiting;
+  return ember_selection_get_baseline (self->selection);
+}
+
+EmberComparison *
+ember_document_get_comparison (EmberDocument *self)
+{
+  return self->content != NULL ? self->content->answer->comparison : NULL;
 }
 
 const EmberMethodReport *
@@ -372,8 +426,9 @@ ember_document_finalize (GObject *object)
   g_clear_pointer (&self->report, ember_method_report_free);
   g_clear_pointer (&self->content, content_free);
   g_clear_error (&self->error);
+  g_object_unref (self->actions);
   g_object_unref (self->selection);
-  ember_query_clear (&self->asked);
+  question_clear (&self->asked);
   loading_unref (self->loading);
   G_OBJECT_CLASS (ember_document_parent_class)->finalize (object);
 }
@@ -381,7 +436,8 @@ ember_document_finalize (GObject *object)
 static void
 ember_document_class_init (EmberDocumentClass *klass)
 {
-  static const char *const signal_names[] = { "loaded", "profile-changed", "report-changed" };
+  static const char *const signal_names[] = { "loaded", "profile-changed", "report-changed",
+                                              "lanes-changed" };
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
   object_class->get_property = ember_document_get_property;
@@ -400,8 +456,10 @@ ember_document_init (EmberDocument *self)
 {
   self->loading = g_atomic_rc_box_new0 (Loading);
   self->selection = ember_selection_new ();
-  self->asked = EMBER_QUERY_INIT;
+  self->actions = g_simple_action_group_new ();
+  self->asked.query = EMBER_QUERY_INIT;
   self->workers = g_ptr_array_new_with_free_func (g_object_unref);
   self->profiler = hire_for_self (self, &profiling);
+  self->arranger = hire_for_self (self, &arranging);
   self->reporter = hire_for_self (self, &reporting);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ember-answer.h"
 #include "ember-lanes.h"
 #include "ember-method-report.h"
 #include "ember-selection.h"
@@ -8,7 +9,8 @@
 /* One open trace. It loads in the background, and keeps a profile up to date with its selection.
  * For the main thread.
  *
- * Signals: "loaded", once, whether or not it failed; "profile-changed"; "report-changed".
+ * Signals: "loaded", once, whether or not it failed; "profile-changed"; "report-changed";
+ * "lanes-changed", after which the former lanes are gone.
  * The property "busy" says whether any result is still to come. */
 #define EMBER_TYPE_DOCUMENT (ember_document_get_type ())
 G_DECLARE_FINAL_TYPE (EmberDocument, ember_document, EMBER, DOCUMENT, GObject)
@@ -19,6 +21,7 @@ EmberDocument *ember_document_new (GFile *file);
 /* All getters are (transfer none). */
 GFile *ember_document_get_file (EmberDocument *self);
 EmberSelection *ember_document_get_selection (EmberDocument *self);
+GActionMap *ember_document_get_actions (EmberDocument *self); /* which views fill, and offer as "trace" */
 double ember_document_get_progress (EmberDocument *self);
 gboolean ember_document_is_busy (EmberDocument *self);
 
@@ -28,11 +31,11 @@ EmberTrace *ember_document_get_trace (EmberDocument *self);
 const EmberLanes *ember_document_get_lanes (EmberDocument *self);
 const GArray *ember_document_get_warnings (EmberDocument *self);
 EmberProfile *ember_document_get_profile (EmberDocument *self);
+const EmberAnswer *ember_document_get_answer (EmberDocument *self);
 
-/* What the profile's total is a part of: its metric over the whole trace, and, for the metric
- * "active", the waiting that is left out of the selection. */
-gint64 ember_document_get_whole (EmberDocument *self);
-gint64 ember_document_get_waiting (EmberDocument *self);
+/* Both are nullable. The baseline is the selection's; the comparison follows it, as the profile does. */
+EmberBaseline *ember_document_get_baseline (EmberDocument *self);
+EmberComparison *ember_document_get_comparison (EmberDocument *self);
 
 /* Returns: (nullable): the report on the symbol that has the focus. */
 const EmberMethodReport *ember_document_get_report (EmberDocument *self);

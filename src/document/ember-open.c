@@ -4,6 +4,7 @@
 #include "ember-container.h"
 #include "ember-fingerprint.h"
 #include "ember-import.h"
+#include "ember-ownership.h"
 
 /* @fingerprint and @entry are nullable. */
 static EmberIndex *
@@ -61,5 +62,8 @@ ember_trace_open (GFile *file, const EmberOpenOptions *options, GCancellable *ca
 
   if (index == NULL)
     index = import_file (content, fingerprint, entry, options, cancellable, error);
-  return index != NULL ? ember_trace_new (index) : NULL;
+  if (index == NULL)
+    return NULL;
+  ember_ownership_apply (index);
+  return ember_trace_new (index);
 }

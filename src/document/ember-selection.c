@@ -6,6 +6,7 @@ typedef struct
 {
   EmberQuery query;
   EmberZoom zoom;
+  EmberBaseline *baseline;
 } Scope;
 
 typedef enum
@@ -48,6 +49,7 @@ scope_clear (gpointer data)
 
   ember_query_clear (&scope->query);
   g_clear_pointer (&scope->zoom.path, g_array_unref);
+  ember_baseline_unref (scope->baseline);
 }
 
 static void
@@ -64,9 +66,11 @@ current (EmberSelection *self)
 }
 
 static void
-record (EmberSelection *self, const EmberQuery *query, const EmberZoom *zoom)
+record (EmberSelection *self, const EmberQuery *query, const EmberZoom *zoom, EmberBaseline *baseline)
 {
-  Scope scope = { ember_query_copy (query), { zoom->is_inverted, path_ref (zoom->path) } };
+  Scope scope = { ember_query_copy (query),
+                  { zoom->is_inverted, path_ref (zoom->path) },
+                  ember_baseline_ref (baseline) };
 
   self->position += self->gesture != GESTURE_RECORDED;
   if (self->gesture == GESTURE_BEGUN)
@@ -88,17 +92,38 @@ ember_selection_get_query (EmberSelection *self)
   return &current (self)->query;
 }
 
+/* A path means nothing among other frames. */
+static gboolean
+has_same_frames (const EmberQuery *a, const EmberQuery *b)
+{
+  g_autofree char *first = ember_filter_dup_text (a->filter, TRUE);
+  g_autofree char *second = ember_filter_dup_text (b->filter, TRUE);
+
+  return ember_shape_equal (a->shape, b->shape) && g_str_equal (first, second);
+}
+
 void
 ember_selection_set_query (EmberSelection *self, const EmberQuery *query)
 {
   EmberZoom zoom = current (self)->zoom;
 
-  /* A path means nothing among other frames. */
-  if (query->shape.frames != current (self)->query.shape.frames ||
-      query->shape.grouping != current (self)->query.shape.grouping)
+  if (!has_same_frames (query, &current (self)->query))
     zoom.path = NULL;
   if (!ember_query_equal (query, &current (self)->query))
-    record (self, query, &zoom);
+    record (self, query, &zoom, current (self)->baseline);
+}
+
+EmberBaseline *
+ember_selection_get_baseline (EmberSelection *self)
+{
+  return current (self)->baseline;
+}
+
+void
+ember_selection_set_baseline (EmberSelection *self, EmberBaseline *baseline)
+{
+  if (baseline != current (self)->baseline)
+    record (self, &current (self)->query, &current (self)->zoom, baseline);
 }
 
 void
@@ -122,7 +147,7 @@ ember_selection_set_zoom (EmberSelection *self, const EmberZoom *zoom)
   const Scope *scope = current (self);
 
   if (zoom->is_inverted != scope->zoom.is_inverted || !ember_path_equal (zoom->path, scope->zoom.path))
-    record (self, &scope->query, zoom);
+    record (self, &scope->query, zoom, scope->baseline);
 }
 
 const EmberFocus *
@@ -153,6 +178,18 @@ void
 ember_selection_end_gesture (EmberSelection *self)
 {
   self->gesture = NO_GESTURE;
+}
+
+void
+ember_selection_cancel_gesture (EmberSelection *self)
+{
+  gboolean has_changed = self->gesture == GESTURE_RECORDED;
+
+  self->gesture = NO_GESTURE;
+  if (!has_changed)
+    return;
+  g_array_set_size (self->history, self->position--);
+  g_signal_emit (self, signals[SCOPE_CHANGED], 0);
 }
 
 gboolean

@@ -3,7 +3,9 @@ document_deps = [import_dep, capture_dep, paint_dep, export_dep]
 document_dep = declare_dependency(
   link_with: static_library(
     'ember-document',
+    'ember-answer.c',
     'ember-attachments.c',
+    'ember-baseline-order.c',
     'ember-bundle.c',
     'ember-call-rows.c',
     'ember-document.c',

@@ -17,17 +17,26 @@ static const struct
   const char *action;
   const char *keys[2];
 } accelerators[] = {
-  { "app.quit", { "<Control>q" } },       { "win.open", { "<Control>o" } },
-  { "win.close-tab", { "<Control>w" } },  { "trace.back", { "<Alt>Left" } },
-  { "trace.forward", { "<Alt>Right" } },  { "trace.page::summary", { "<Alt>1" } },
-  { "trace.page::flame", { "<Alt>2" } },  { "trace.page::calls", { "<Alt>3" } },
-  { "trace.page::events", { "<Alt>4" } }, { "trace.focus-timeline", { "<Alt>0" } },
-  { "trace.find", { "<Control>f" } },     { "trace.details", { "F9" } },
+  { "app.quit", { "<Control>q" } },
+  { "win.open", { "<Control>o" } },
+  { "win.close-tab", { "<Control>w" } },
+  { "trace.back", { "<Alt>Left" } },
+  { "trace.forward", { "<Alt>Right" } },
+  { "trace.page::summary", { "<Alt>1" } },
+  { "trace.page::flame", { "<Alt>2" } },
+  { "trace.page::calls", { "<Alt>3" } },
+  { "trace.page::events", { "<Alt>4" } },
+  { "trace.focus-timeline", { "<Alt>0" } },
+  { "trace.find", { "<Control>f" } },
+  { "trace.details", { "F9" } },
+  { "trace.choose-baseline", { "<Control>b" } },
 };
 
 static const GOptionEntry options[] = {
+  { "baseline", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Compare the files with this one"), N_ ("FILE") },
   { "example", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the example trace") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
+  { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[FILE…]") },
   { NULL },
 };
 
@@ -55,27 +64,51 @@ ember_application_activate (GApplication *application)
   present_window (application);
 }
 
+/* @hint is the URI of a baseline, or empty. */
 static void
 ember_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
 {
   EmberWindow *window = present_window (application);
+  g_autoptr (GFile) baseline = hint[0] != '\0' ? g_file_new_for_uri (hint) : NULL;
 
-  for (int i = 0; i < n_files; i++)
-    ember_window_open (window, files[i]);
+  if (baseline == NULL)
+    ember_window_open_all (window, files, n_files);
+  for (int i = 0; baseline != NULL && i < n_files; i++)
+    ember_window_open_with_baseline (window, files[i], baseline);
+}
+
+/* Returns: (transfer full): the URI of the baseline that the command line names, or an empty string. */
+static char *
+dup_baseline_hint (GVariantDict *values)
+{
+  g_autoptr (GFile) file = NULL;
+  const char *path;
+
+  if (!g_variant_dict_lookup (values, "baseline", "^&ay", &path))
+    return g_strdup ("");
+  file = g_file_new_for_commandline_arg (path);
+  return g_file_get_uri (file);
 }
 
 static int
 ember_application_handle_local_options (GApplication *application, GVariantDict *values)
 {
-  g_autoptr (GFile) example = g_file_new_for_uri (EMBER_EXAMPLE_URI);
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autofree char *hint = dup_baseline_hint (values);
+  g_autofree const char **paths = NULL;
 
   if (g_variant_dict_contains (values, "version"))
     {
       g_print ("emberline %s\n", EMBER_VERSION);
       return EXIT_SUCCESS;
     }
-  if (g_variant_dict_contains (values, "example") && g_application_register (application, NULL, NULL))
-    g_application_open (application, &example, 1, "");
+  if (g_variant_dict_contains (values, "example"))
+    g_ptr_array_add (files, g_file_new_for_uri (EMBER_EXAMPLE_URI));
+  g_variant_dict_lookup (values, G_OPTION_REMAINING, "^a&ay", &paths);
+  for (guint i = 0; paths != NULL && paths[i] != NULL; i++)
+    g_ptr_array_add (files, g_file_new_for_commandline_arg (paths[i]));
+  if (files->len > 0 && g_application_register (application, NULL, NULL))
+    g_application_open (application, (GFile **) files->pdata, (int) files->len, hint);
   return -1;
 }
 
@@ -126,5 +159,4 @@ ember_application_init (EmberApplication *self)
 {
   g_application_add_main_option_entries (G_APPLICATION (self), options);
   g_application_add_option_group (G_APPLICATION (self), ember_symbol_search_options_new ());
-  g_application_set_option_context_parameter_string (G_APPLICATION (self), _ ("[FILE…]"));
 }

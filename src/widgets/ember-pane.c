@@ -64,12 +64,25 @@ on_report_changed (EmberPane *self)
   catch_up (self, STALE_REPORT);
 }
 
+static void
+hand_down (GtkWidget *widget, EmberDocument *document)
+{
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (EMBER_IS_PANE (child))
+      ember_pane_set_document (EMBER_PANE (child), document);
+    else
+      hand_down (child, document);
+}
+
 void
 ember_pane_set_document (EmberPane *self, EmberDocument *document)
 {
   EmberPanePrivate *priv = ember_pane_get_instance_private (self);
   EmberSelection *selection = ember_document_get_selection (document);
 
+  if (priv->document != NULL)
+    return;
   priv->document = g_object_ref (document);
   g_signal_connect_object (selection, "scope-changed", G_CALLBACK (on_scope_changed), self,
                            G_CONNECT_SWAPPED);
@@ -79,6 +92,7 @@ ember_pane_set_document (EmberPane *self, EmberDocument *document)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "report-changed", G_CALLBACK (on_report_changed), self,
                            G_CONNECT_SWAPPED);
+  hand_down (GTK_WIDGET (self), document);
   if (EMBER_PANE_GET_CLASS (self)->attach != NULL)
     EMBER_PANE_GET_CLASS (self)->attach (self);
   catch_up (self, STALE_SCOPE | STALE_PROFILE | STALE_FOCUS | STALE_REPORT);
@@ -119,6 +133,26 @@ ember_pane_hire (gpointer self, const EmberWork *work)
 }
 
 void
+ember_pane_add_actions (gpointer self, const GActionEntry *entries, int n_entries)
+{
+  g_action_map_add_action_entries (ember_document_get_actions (ember_pane_get_document (self)), entries,
+                                   n_entries, self);
+}
+
+GSimpleAction *
+ember_pane_find_action (gpointer self, const char *name)
+{
+  return G_SIMPLE_ACTION (
+      g_action_map_lookup_action (ember_document_get_actions (ember_pane_get_document (self)), name));
+}
+
+void
+ember_show_toast (gpointer widget, const char *text)
+{
+  gtk_widget_activate_action (widget, "win.toast", "s", text);
+}
+
+void
 ember_status_page_set_text (AdwStatusPage *page, const char *title, const char *description)
 {
   g_autofree char *markup = g_markup_escape_text (description, -1);
@@ -131,13 +165,18 @@ gboolean
 ember_pane_explain_emptiness (gpointer self, AdwStatusPage *page)
 {
   const EmberProfile *profile = ember_pane_get_profile (self);
+  const char *blame = ember_document_get_answer (ember_pane_get_document (self))->blame;
   g_autofree char *absence = ember_metric_dup_absence (profile->query.metric);
 
+  if (ember_profile_is_compared (profile) && profile->other_total[0].weight > 0)
+    return FALSE;
   if (profile->series == NULL)
     ember_status_page_set_text (page, _ ("Not in This Trace"), absence);
   else if (profile->series->length == 0)
     ember_status_page_set_text (page, _ ("Nothing to Show"),
                                 _ ("This was being recorded, and none of it happened."));
+  else if (blame != NULL)
+    ember_status_page_set_text (page, _ ("Nothing Passes the Filter"), blame);
   else if (profile->total[0].weight == 0)
     ember_status_page_set_text (
         page, _ ("Nothing in This Selection"),

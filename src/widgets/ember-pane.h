@@ -23,7 +23,7 @@ struct _EmberPaneClass
   void (*show_report) (EmberPane *self);
 };
 
-/* Call once, with a document that has loaded. */
+/* Takes a document that has loaded. It goes to all the panes within @self too. Later calls do nothing. */
 void ember_pane_set_document (EmberPane *self, EmberDocument *document);
 
 /* These take any subclass, and are (transfer none). */
@@ -34,6 +34,15 @@ EmberProfile *ember_pane_get_profile (gpointer self);
 
 /* Returns: (transfer none): a worker that delivers to @self for as long as it lives. */
 EmberWorker *ember_pane_hire (gpointer self, const EmberWork *work);
+
+/* Adds actions to those of the tab, which go by the prefix "trace". Their user data is @self. */
+void ember_pane_add_actions (gpointer self, const GActionEntry *entries, int n_entries);
+
+/* Returns: (transfer none): one of the tab's actions, by its name without the prefix. */
+GSimpleAction *ember_pane_find_action (gpointer self, const char *name);
+
+/* Shows plain @text for a moment, in the window that @widget is in. */
+void ember_show_toast (gpointer widget, const char *text);
 
 /* Says in @page why the profile has nothing to show. Returns: FALSE if it has. */
 gboolean ember_pane_explain_emptiness (gpointer self, AdwStatusPage *page);

@@ -76,8 +76,8 @@ show_profile (EmberPane *pane)
   EmberScopeBar *self = EMBER_SCOPE_BAR (pane);
   EmberDocument *document = ember_pane_get_document (self);
   g_autofree char *total =
-      describe_total (ember_document_get_profile (document), ember_document_get_whole (document));
-  g_autofree char *waiting = ember_format_duration (ember_document_get_waiting (document));
+      describe_total (ember_document_get_profile (document), ember_document_get_answer (document)->whole);
+  g_autofree char *waiting = ember_format_duration (ember_document_get_answer (document)->waiting);
   /* Translators: %s is a length of time, such as "49 s". */
   g_autofree char *label = g_strdup_printf (_ ("%s of waiting left out"), waiting);
 
@@ -85,7 +85,8 @@ show_profile (EmberPane *pane)
   gtk_label_set_text (GTK_LABEL (gtk_button_get_child (self->waiting_button)), label);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->waiting_button), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
                                   -1);
-  gtk_widget_set_visible (GTK_WIDGET (self->waiting_button), ember_document_get_waiting (document) > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->waiting_button),
+                          ember_document_get_answer (document)->waiting > 0);
 }
 
 static void

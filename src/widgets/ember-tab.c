@@ -11,6 +11,7 @@ struct _EmberTab
   AdwStatusPage *error_page;
   EmberDocument *document;
   EmberTraceView *view;
+  GPtrArray *queue; /* of GVariant: an action's name, and maybe its parameter */
 };
 
 static guint opened_signal;
@@ -45,6 +46,28 @@ show_error (EmberTab *self, const GError *error)
 }
 
 static void
+activate_queue (EmberTab *self)
+{
+  for (guint i = 0; i < self->queue->len; i++)
+    {
+      g_autoptr (GVariant) parameter = NULL;
+      const char *name;
+
+      g_variant_get (g_ptr_array_index (self->queue, i), "(&smv)", &name, &parameter);
+      g_action_group_activate_action (ember_trace_view_get_actions (self->view), name, parameter);
+    }
+  g_ptr_array_set_size (self->queue, 0);
+}
+
+void
+ember_tab_queue_action (EmberTab *self, const char *name, GVariant *parameter)
+{
+  g_ptr_array_add (self->queue, g_variant_ref_sink (g_variant_new ("(smv)", name, parameter)));
+  if (self->view != NULL)
+    activate_queue (self);
+}
+
+static void
 on_loaded (EmberTab *self)
 {
   if (ember_document_get_error (self->document) != NULL)
@@ -58,6 +81,7 @@ on_loaded (EmberTab *self)
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->view));
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->view));
   g_signal_emit (self, opened_signal, 0);
+  activate_queue (self);
 }
 
 EmberTab *
@@ -94,6 +118,7 @@ ember_tab_close (EmberTab *self)
 static void
 ember_tab_finalize (GObject *object)
 {
+  g_ptr_array_unref (EMBER_TAB (object)->queue);
   g_clear_object (&EMBER_TAB (object)->document);
   G_OBJECT_CLASS (ember_tab_parent_class)->finalize (object);
 }
@@ -116,6 +141,7 @@ ember_tab_class_init (EmberTabClass *klass)
 static void
 ember_tab_init (EmberTab *self)
 {
+  self->queue = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
   gtk_widget_init_template (GTK_WIDGET (self));
   ember_stack_conceal_hidden_pages (self->stack);
 }

@@ -13,6 +13,9 @@ EmberTab *ember_tab_new (GFile *file);
 GFile *ember_tab_get_file (EmberTab *self);
 EmberTraceView *ember_tab_get_view (EmberTab *self);
 
+/* Activates one of the view's actions as soon as there is a view. @parameter is nullable. */
+void ember_tab_queue_action (EmberTab *self, const char *name, GVariant *parameter);
+
 /* Stops all of its work, which would otherwise go on for as long as anything holds the widget. */
 void ember_tab_close (EmberTab *self);
 

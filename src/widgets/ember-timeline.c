@@ -86,12 +86,20 @@ reveal_track (EmberTimeline *self)
                                                                 self->track));
 }
 
+static void
+on_lanes_changed (EmberTimeline *self)
+{
+  ember_canvas_invalidate (self);
+  self->view.lanes = ember_document_get_lanes (self->document);
+}
+
 void
 ember_timeline_set_document (EmberTimeline *self, EmberDocument *document)
 {
   self->document = g_object_ref (document);
   self->query = EMBER_QUERY_INIT;
   ember_timeline_view_init (&self->view, ember_document_get_lanes (document), &self->query);
+  g_signal_connect_object (document, "lanes-changed", G_CALLBACK (on_lanes_changed), self, G_CONNECT_SWAPPED);
   choose_track (self, ember_track_key (EMBER_TRACK_ACTIVITY, 0));
   ember_canvas_invalidate (self);
 }

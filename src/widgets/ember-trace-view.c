@@ -1,6 +1,7 @@
 #include "ember-trace-view.h"
 
 #include "ember-calls-page.h"
+#include "ember-compare-bar.h"
 #include "ember-details.h"
 #include "ember-events-page.h"
 #include "ember-flame-page.h"
@@ -18,14 +19,10 @@ struct _EmberTraceView
   GtkWidget *untimed_label;
   AdwFlap *flap;
   AdwViewStack *pages;
-  EmberPane *scope_bar;
   EmberPane *timeline;
-  EmberPane *summary;
   EmberFlamePage *flame;
   EmberCallsPage *calls;
   EmberEventsPage *events;
-  EmberPane *details;
-  GSimpleActionGroup *actions;
 };
 
 G_DEFINE_FINAL_TYPE (EmberTraceView, ember_trace_view, EMBER_TYPE_PANE)
@@ -39,7 +36,7 @@ ember_trace_view_get_pages (EmberTraceView *self)
 GActionGroup *
 ember_trace_view_get_actions (EmberTraceView *self)
 {
-  return G_ACTION_GROUP (self->actions);
+  return G_ACTION_GROUP (ember_document_get_actions (ember_pane_get_document (self)));
 }
 
 static void
@@ -47,6 +44,15 @@ show_page (EmberTraceView *self, const char *name)
 {
   adw_view_stack_set_visible_child_name (self->pages, name);
   gtk_widget_grab_focus (adw_view_stack_get_visible_child (self->pages));
+}
+
+static void
+remember_page (EmberTraceView *self)
+{
+  const char *name = adw_view_stack_get_visible_child_name (self->pages);
+
+  if (name != NULL)
+    g_simple_action_set_state (ember_pane_find_action (self, "page"), g_variant_new_string (name));
 }
 
 static void
@@ -92,7 +98,8 @@ on_show_allocations (GSimpleAction *action, GVariant *parameter, gpointer user_d
 {
   EmberTraceView *self = user_data;
 
-  g_action_group_activate_action (G_ACTION_GROUP (self->actions), "metric", g_variant_new_string ("alloc"));
+  g_action_group_activate_action (ember_trace_view_get_actions (self), "metric",
+                                  g_variant_new_string ("alloc"));
   ember_calls_page_show_types (self->calls);
   show_page (self, "calls");
 }
@@ -104,12 +111,9 @@ on_focus_timeline (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static const GActionEntry entries[] = {
-  { "page", on_page, "s" },
-  { "find", on_find },
-  { "show-events", on_show_events, "u" },
-  { "show-request", on_show_request, "u" },
-  { "show-allocations", on_show_allocations },
-  { "focus-timeline", on_focus_timeline },
+  { "page", on_page, "s", "'summary'" },       { "find", on_find },
+  { "show-events", on_show_events, "u" },      { "show-request", on_show_request, "u" },
+  { "show-allocations", on_show_allocations }, { "focus-timeline", on_focus_timeline },
 };
 
 static void
@@ -146,18 +150,17 @@ attach (EmberPane *pane)
   EmberTraceView *self = EMBER_TRACE_VIEW (pane);
   EmberDocument *document = ember_pane_get_document (self);
   const EmberTrace *trace = ember_pane_get_trace (self);
-  gpointer panes[] = { self->scope_bar, self->timeline, self->summary, self->flame,
-                       self->calls,     self->events,   self->details };
   g_autoptr (GPropertyAction) details_action = g_property_action_new ("details", self->flap, "reveal-flap");
 
-  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
-  g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (details_action));
-  ember_add_selection_actions (G_ACTION_MAP (self->actions), document);
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "trace", G_ACTION_GROUP (self->actions));
+  ember_pane_add_actions (self, entries, G_N_ELEMENTS (entries));
+  g_action_map_add_action (ember_document_get_actions (document), G_ACTION (details_action));
+  ember_add_selection_actions (ember_document_get_actions (document), document);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "trace", ember_trace_view_get_actions (self));
 
-  for (gsize i = 0; i < G_N_ELEMENTS (panes); i++)
-    ember_pane_set_document (panes[i], document);
   g_signal_connect_object (document, "notify::busy", G_CALLBACK (on_busy_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (remember_page), self,
+                           G_CONNECT_SWAPPED);
+  remember_page (self);
   show_data_loss (self);
   gtk_widget_set_visible (self->untimed_label, trace->index->facts.is_untimed != 0);
   if (trace->index->facts.is_untimed)
@@ -174,7 +177,9 @@ attach (EmberPane *pane)
 static void
 ember_trace_view_dispose (GObject *object)
 {
-  g_clear_object (&EMBER_TRACE_VIEW (object)->actions);
+  /* It holds the flap, which holds the panes, which hold the document that holds it. */
+  if (ember_pane_get_document (object) != NULL)
+    g_action_map_remove_action (ember_document_get_actions (ember_pane_get_document (object)), "details");
   gtk_widget_insert_action_group (GTK_WIDGET (object), "trace", NULL);
   G_OBJECT_CLASS (ember_trace_view_parent_class)->dispose (object);
 }
@@ -184,7 +189,7 @@ ember_trace_view_class_init (EmberTraceViewClass *klass)
 {
   const GType children[] = { EMBER_TYPE_SCOPE_BAR,  EMBER_TYPE_TIMELINE_PANE, EMBER_TYPE_SUMMARY_PAGE,
                              EMBER_TYPE_FLAME_PAGE, EMBER_TYPE_CALLS_PAGE,    EMBER_TYPE_EVENTS_PAGE,
-                             EMBER_TYPE_DETAILS };
+                             EMBER_TYPE_DETAILS,    EMBER_TYPE_COMPARE_BAR };
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_trace_view_dispose;
@@ -198,19 +203,15 @@ ember_trace_view_class_init (EmberTraceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, untimed_label);
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, flap);
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, pages);
-  gtk_widget_class_bind_template_child (widget_class, EmberTraceView, scope_bar);
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, timeline);
-  gtk_widget_class_bind_template_child (widget_class, EmberTraceView, summary);
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, flame);
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, calls);
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, events);
-  gtk_widget_class_bind_template_child (widget_class, EmberTraceView, details);
   gtk_widget_class_bind_template_callback (widget_class, on_warning_response);
 }
 
 static void
 ember_trace_view_init (EmberTraceView *self)
 {
-  self->actions = g_simple_action_group_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
 }

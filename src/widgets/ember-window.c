@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-importers.h"
 #include "ember-start-page.h"
 #include "ember-tab.h"
+#include "ember-trace-chooser.h"
 
 struct _EmberWindow
 {
@@ -12,19 +12,59 @@ struct _EmberWindow
   AdwViewSwitcherTitle *switcher;
   AdwViewSwitcherBar *switcher_bar;
   GtkLabel *file_label;
-  GtkWidget *details_button;
+  GtkWidget *trace_buttons;
+  GMenu *other_tabs;
+  AdwToastOverlay *toasts;
   GtkStack *stack;
   AdwTabView *tabs;
-  GtkFileChooserNative *chooser;
 };
 
 G_DEFINE_FINAL_TYPE (EmberWindow, ember_window, ADW_TYPE_APPLICATION_WINDOW)
+
+/* Returns: (nullable): the tab of @page, if that shows a file. */
+static EmberTab *
+tab_of (AdwTabPage *page)
+{
+  return page != NULL && EMBER_IS_TAB (adw_tab_page_get_child (page))
+             ? EMBER_TAB (adw_tab_page_get_child (page))
+             : NULL;
+}
+
+/* Returns: (transfer floating): the parameter of "trace.compare". */
+static GVariant *
+name_baseline (GFile *file)
+{
+  g_autofree char *uri = g_file_get_uri (file);
+
+  return g_variant_new_strv ((const char *[]){ uri }, 1);
+}
+
+static void
+list_other_tabs (EmberWindow *self)
+{
+  g_menu_remove_all (self->other_tabs);
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    {
+      AdwTabPage *page = adw_tab_view_get_nth_page (self->tabs, i);
+      g_autoptr (GString) label = g_string_new (adw_tab_page_get_title (page));
+      g_autoptr (GMenuItem) item = NULL;
+
+      if (tab_of (page) == NULL || ember_tab_get_view (tab_of (page)) == NULL ||
+          adw_tab_page_get_selected (page))
+        continue;
+      g_string_replace (label, "_", "__", 0);
+      item = g_menu_item_new (label->str, NULL);
+      g_menu_item_set_action_and_target_value (item, "trace.compare",
+                                               name_baseline (ember_tab_get_file (tab_of (page))));
+      g_menu_append_item (self->other_tabs, item);
+    }
+}
 
 static void
 show_selected_tab (EmberWindow *self)
 {
   AdwTabPage *page = adw_tab_view_get_selected_page (self->tabs);
-  EmberTraceView *view = page != NULL ? ember_tab_get_view (EMBER_TAB (adw_tab_page_get_child (page))) : NULL;
+  EmberTraceView *view = tab_of (page) != NULL ? ember_tab_get_view (tab_of (page)) : NULL;
   AdwViewStack *pages = view != NULL ? ember_trace_view_get_pages (view) : NULL;
   const char *title = page != NULL ? adw_tab_page_get_title (page) : g_get_application_name ();
 
@@ -34,7 +74,8 @@ show_selected_tab (EmberWindow *self)
   adw_view_switcher_title_set_stack (self->switcher, pages);
   adw_view_switcher_bar_set_stack (self->switcher_bar, pages);
   gtk_label_set_text (self->file_label, view != NULL ? title : "");
-  gtk_widget_set_visible (self->details_button, view != NULL);
+  gtk_widget_set_visible (self->trace_buttons, view != NULL);
+  list_other_tabs (self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "trace",
                                   view != NULL ? ember_trace_view_get_actions (view) : NULL);
 }
@@ -49,75 +90,124 @@ on_tab_opened (EmberWindow *self, EmberTab *tab)
 static void
 on_page_detached (EmberWindow *self, AdwTabPage *page)
 {
-  ember_tab_close (EMBER_TAB (adw_tab_page_get_child (page)));
+  if (tab_of (page) != NULL)
+    ember_tab_close (tab_of (page));
+}
+
+AdwTabPage *
+ember_window_add_page (EmberWindow *self, GtkWidget *child, const char *title)
+{
+  AdwTabPage *page = adw_tab_view_append (self->tabs, child);
+
+  adw_tab_page_set_title (page, title);
+  adw_tab_view_set_selected_page (self->tabs, page);
+  show_selected_tab (self);
+  return page;
+}
+
+static EmberTab *
+open_tab (EmberWindow *self, GFile *file)
+{
+  EmberTab *tab = ember_tab_new (file);
+  g_autofree char *title = ember_file_dup_title (file);
+  g_autofree char *place = g_file_get_parse_name (file);
+  g_autofree char *tooltip = g_markup_escape_text (place, -1);
+
+  g_signal_connect_object (tab, "opened", G_CALLBACK (on_tab_opened), self, G_CONNECT_SWAPPED);
+  adw_tab_page_set_tooltip (ember_window_add_page (self, GTK_WIDGET (tab), title), tooltip);
+  return tab;
 }
 
 void
 ember_window_open (EmberWindow *self, GFile *file)
 {
-  EmberTab *tab = ember_tab_new (file);
-  AdwTabPage *page = adw_tab_view_append (self->tabs, GTK_WIDGET (tab));
-  g_autofree char *title = ember_file_dup_title (file);
-  g_autofree char *place = g_file_get_parse_name (file);
-  g_autofree char *tooltip = g_markup_escape_text (place, -1);
-
-  adw_tab_page_set_title (page, title);
-  adw_tab_page_set_tooltip (page, tooltip);
-  g_signal_connect_object (tab, "opened", G_CALLBACK (on_tab_opened), self, G_CONNECT_SWAPPED);
-  adw_tab_view_set_selected_page (self->tabs, page);
-  show_selected_tab (self);
+  open_tab (self, file);
 }
 
-static void
-on_chooser_response (EmberWindow *self, int response)
+void
+ember_window_open_with_baseline (EmberWindow *self, GFile *file, GFile *baseline)
 {
-  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
-  g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
-
-  for (guint i = 0; response == GTK_RESPONSE_ACCEPT && i < g_list_model_get_n_items (files); i++)
-    {
-      g_autoptr (GFile) file = g_list_model_get_item (files, i);
-
-      ember_window_open (self, file);
-    }
+  ember_tab_queue_action (open_tab (self, file), "compare", name_baseline (baseline));
 }
 
-static void
-add_filters (GtkFileChooser *chooser)
+static AdwToast *
+toast_new (const char *text)
 {
-  g_autoptr (GtkFileFilter) traces = g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("Traces"), NULL);
-  g_autoptr (GtkFileFilter) all = g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("All Files"), NULL);
+  g_autofree char *markup = g_markup_escape_text (text, -1);
 
-  for (gsize i = 0; ember_importers[i] != NULL; i++)
-    {
-      g_auto (GStrv) patterns = g_strsplit (ember_importers[i]->pattern, " ", -1);
+  return adw_toast_new (markup);
+}
 
-      for (char **pattern = patterns; *pattern != NULL; pattern++)
-        {
-          g_autofree char *also_packed = g_strconcat (*pattern, "*", NULL);
-
-          gtk_file_filter_add_pattern (traces, also_packed);
-        }
-    }
-  gtk_file_filter_add_pattern (all, "*");
-  gtk_file_chooser_add_filter (chooser, traces);
-  gtk_file_chooser_add_filter (chooser, all);
+void
+ember_window_add_toast (EmberWindow *self, AdwToast *toast)
+{
+  adw_toast_overlay_add_toast (self->toasts, toast);
 }
 
 static void
-on_open (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+on_toast (GSimpleAction *action, GVariant *text, gpointer self)
+{
+  ember_window_add_toast (self, toast_new (g_variant_get_string (text, NULL)));
+}
+
+void
+ember_window_open_all (EmberWindow *self, GFile **files, guint n_files)
+{
+  g_autofree char *name = n_files == 2 ? ember_file_dup_title (files[0]) : NULL;
+  g_autofree char *text = NULL;
+  AdwToast *offer;
+
+  for (guint i = 0; i < n_files; i++)
+    open_tab (self, files[i]);
+  if (name == NULL)
+    return;
+  text = g_strdup_printf (_ ("Use “%s” as the baseline?"), name);
+  offer = toast_new (text);
+  adw_toast_set_button_label (offer, _ ("_Compare"));
+  adw_toast_set_action_name (offer, "trace.compare");
+  adw_toast_set_action_target_value (offer, name_baseline (files[0]));
+  ember_window_add_toast (self, offer);
+}
+
+static void
+on_open (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  ember_choose_traces (self, _ ("Open Trace"), "win.open-uris");
+}
+
+static void
+on_open_uris (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autofree const char **uris = g_variant_get_strv (parameter, NULL);
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (const char **uri = uris; *uri != NULL; uri++)
+    g_ptr_array_add (files, g_file_new_for_uri (*uri));
+  ember_window_open_all (self, (GFile **) files->pdata, files->len);
+}
+
+/* Puts a file in the place of the selected tab, and activates some of its actions once it has opened. */
+static void
+on_replace_tab (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   EmberWindow *self = user_data;
+  AdwTabPage *previous = adw_tab_view_get_selected_page (self->tabs);
+  g_autoptr (GVariantIter) steps = NULL;
+  g_autoptr (GFile) file = NULL;
+  const char *text;
+  GVariant *value;
+  EmberTab *tab;
 
-  if (self->chooser != NULL)
+  if (previous == NULL)
     return;
-  self->chooser = gtk_file_chooser_native_new (_ ("Open Trace"), GTK_WINDOW (self),
-                                               GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
-  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (self->chooser), TRUE);
-  add_filters (GTK_FILE_CHOOSER (self->chooser));
-  g_signal_connect_swapped (self->chooser, "response", G_CALLBACK (on_chooser_response), self);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (self->chooser));
+  g_variant_get (parameter, "(&sa(smv))", &text, &steps);
+  file = g_file_new_for_uri (text);
+  tab = open_tab (self, file);
+  while (g_variant_iter_loop (steps, "(&smv)", &text, &value))
+    ember_tab_queue_action (tab, text, value);
+  adw_tab_view_reorder_page (self->tabs, adw_tab_view_get_selected_page (self->tabs),
+                             adw_tab_view_get_page_position (self->tabs, previous));
+  adw_tab_view_close_page (self->tabs, previous);
 }
 
 static void
@@ -143,15 +233,21 @@ on_close_tab (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 static gboolean
 on_drop (EmberWindow *self, const GValue *value)
 {
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+
   for (const GSList *link = g_value_get_boxed (value); link != NULL; link = link->next)
-    ember_window_open (self, link->data);
+    g_ptr_array_add (files, link->data);
+  ember_window_open_all (self, (GFile **) files->pdata, files->len);
   return TRUE;
 }
 
 static const GActionEntry entries[] = {
   { "open", on_open },
   { "open-uri", on_open_uri, "s" },
+  { "open-uris", on_open_uris, "as" },
   { "open-example", on_open_uri },
+  { "replace-tab", on_replace_tab, "(sa(smv))" },
+  { "toast", on_toast, "s" },
   { "close-tab", on_close_tab },
 };
 
@@ -163,7 +259,6 @@ ember_window_dispose (GObject *object)
   if (self->tabs != NULL)
     g_signal_handlers_disconnect_by_func (self->tabs, show_selected_tab, self);
   self->tabs = NULL;
-  g_clear_object (&self->chooser);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "trace", NULL);
   G_OBJECT_CLASS (ember_window_parent_class)->dispose (object);
 }
@@ -179,7 +274,9 @@ ember_window_class_init (EmberWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, switcher_bar);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, file_label);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, details_button);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, trace_buttons);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, other_tabs);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, tabs);
   gtk_widget_class_bind_template_callback (widget_class, show_selected_tab);
