@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-format.h"
+#include "ember-module-list.h"
 #include "ember-vocabulary.h"
 
 #define LARGER_BUFFER _ ("Record with a larger “--buffersize” or with fewer providers.")
@@ -178,10 +179,12 @@ ember_trace_list_warnings (const EmberTrace *trace)
     g_array_index (warnings, EmberWarning, i).is_data_loss = TRUE;
 
   add_repairs (warnings, trace->index->facts.flaws);
-  if (trace->thread_samples == NULL && !trace->index->facts.is_untimed)
+  if (trace->thread_samples == NULL && !trace->index->facts.is_untimed &&
+      ember_trace_find_metric (trace, "cpu") == NULL && trace->index->native->modules->len == 0)
     add (warnings, "no-samples", ember_metric_describe ("wall").advice,
          _ ("The trace has no thread samples, so it cannot show where time went."));
   add_timing_flaws (warnings, trace->index->facts.flaws);
+  ember_add_native_warnings (warnings, trace);
   add_kernel_flaws (warnings, trace);
   add_cut_stacks (warnings, trace);
   return warnings;

@@ -54,7 +54,9 @@ cli_invocation_parse (CliInvocation *self,
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   g_auto (GStrv) files = NULL;
   const GOptionEntry operands[] = { { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files, NULL,
-                                      self->takes_baseline ? N_ ("BASELINE FILE") : N_ ("FILE") },
+                                      self->takes_baseline    ? N_ ("BASELINE FILE")
+                                      : self->takes_statement ? N_ ("FILE QUERY")
+                                                              : N_ ("FILE") },
                                     { NULL } };
   const char *path;
 
@@ -68,6 +70,10 @@ cli_invocation_parse (CliInvocation *self,
   if (!g_option_context_parse_strv (context, argv, error) || !cli_selection_check (&self->selection, error))
     return FALSE;
 
+  if (self->takes_statement && (files == NULL || g_strv_length (files) != 2))
+    return refuse (error, _ ("Name one trace file, and then give the query in quotes"));
+  if (self->takes_statement)
+    self->statement = g_steal_pointer (&files[1]);
   if (files == NULL || g_strv_length (files) != (self->takes_baseline ? 2 : 1))
     return refuse (error, self->takes_baseline
                               ? _ ("Name two trace files: the baseline, and then the current one")
@@ -143,6 +149,7 @@ cli_invocation_clear (CliInvocation *self)
   g_free (self->file_name);
   g_free (self->path);
   g_free (self->baseline_path);
+  g_free (self->statement);
 }
 
 int

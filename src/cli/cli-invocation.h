@@ -20,6 +20,8 @@ typedef struct
   gboolean has_failed_gate;
   gboolean takes_baseline; /* set before parsing, for a first operand that goes into the next */
   char *baseline_path;
+  gboolean takes_statement; /* likewise, for a last operand */
+  char *statement;
 
   /*< private >*/
   char *path;

@@ -5,6 +5,7 @@
 #include "ember-fingerprint.h"
 #include "ember-import.h"
 #include "ember-ownership.h"
+#include "native/native-freshness.h"
 
 /* @fingerprint and @entry are nullable. */
 static EmberIndex *
@@ -60,6 +61,8 @@ ember_trace_open (GFile *file, const EmberOpenOptions *options, GCancellable *ca
       options->bypasses_cache ? NULL : ember_cache_entry_new (on_disk, fingerprint, cancellable);
   EmberIndex *index = entry != NULL ? ember_cache_entry_load (entry) : NULL;
 
+  if (index != NULL && !native_freshness_check (index->native))
+    g_clear_pointer (&index, ember_index_free);
   if (index == NULL)
     index = import_file (content, fingerprint, entry, options, cancellable, error);
   if (index == NULL)

@@ -233,6 +233,7 @@ typedef enum
   EMBER_FLAW_LOST_EVENTS,
   EMBER_FLAW_LOST_SAMPLES,   /* by the kernel */
   EMBER_FLAW_SLOWED_SAMPLER, /* how often the kernel throttled it */
+  EMBER_FLAW_NOT_UNWOUND,    /* stack copies of an architecture that we cannot unwind */
   EMBER_FLAW_NO_NAMES,
   EMBER_FLAW_LOST_NAMES,
   EMBER_FLAW_SAMPLER_GAPS, /* the amount is nanoseconds */

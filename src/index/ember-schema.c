@@ -51,6 +51,7 @@ const EmberFactColumn ember_fact_columns[] = {
   NUMBER_FACT ("lost_events", flaws[EMBER_FLAW_LOST_EVENTS]),
   NUMBER_FACT ("lost_samples", flaws[EMBER_FLAW_LOST_SAMPLES]),
   NUMBER_FACT ("slowed_sampler", flaws[EMBER_FLAW_SLOWED_SAMPLER]),
+  NUMBER_FACT ("not_unwound", flaws[EMBER_FLAW_NOT_UNWOUND]),
   NUMBER_FACT ("no_names", flaws[EMBER_FLAW_NO_NAMES]),
   NUMBER_FACT ("lost_names", flaws[EMBER_FLAW_LOST_NAMES]),
   NUMBER_FACT ("sampler_gaps", flaws[EMBER_FLAW_SAMPLER_GAPS]),

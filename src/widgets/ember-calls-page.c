@@ -387,6 +387,34 @@ on_invert_action (GtkWidget *widget, const char *name, GVariant *parameter)
                                 TRUE);
 }
 
+static const char *const view_names[] = { "tree", "tree", "methods", "object-types" };
+
+static void
+store_view (EmberPane *pane, GVariantDict *viewpoint)
+{
+  Mode mode = EMBER_CALLS_PAGE (pane)->mode;
+
+  g_variant_dict_insert (viewpoint, "view", "s", view_names[mode]);
+  g_variant_dict_insert (viewpoint, "bottom-up", "b", mode == MODE_BOTTOM_UP);
+}
+
+static void
+restore_view (EmberPane *pane, GVariant *viewpoint)
+{
+  EmberCallsPage *self = EMBER_CALLS_PAGE (pane);
+  const char *view = "";
+  gboolean is_bottom_up = FALSE;
+
+  g_variant_lookup (viewpoint, "view", "&s", &view);
+  g_variant_lookup (viewpoint, "bottom-up", "b", &is_bottom_up);
+  if (g_str_equal (view, view_names[MODE_TYPES]))
+    ember_calls_page_show_types (self);
+  else if (g_str_equal (view, view_names[MODE_METHODS]))
+    gtk_toggle_button_set_active (self->methods_button, TRUE);
+  else
+    gtk_toggle_button_set_active (is_bottom_up ? self->bottom_up_button : self->top_down_button, TRUE);
+}
+
 static void
 attach (EmberPane *pane)
 {
@@ -425,6 +453,8 @@ ember_calls_page_class_init (EmberCallsPageClass *klass)
   pane_class->attach = attach;
   pane_class->show_profile = show_profile;
   pane_class->show_focus = show_focus;
+  pane_class->store_view = store_view;
+  pane_class->restore_view = restore_view;
 
   g_type_ensure (EMBER_TYPE_TABLE);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCE_PATH "ember-calls-page.ui");

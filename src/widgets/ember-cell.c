@@ -27,14 +27,24 @@ ember_cell_content_of_symbol (const EmberSymbol *symbol)
 }
 
 EmberCellContent
+ember_cell_content_with_amount (EmberCellContent content, EmberUnit unit, double value)
+{
+  content.unit = unit == EMBER_UNIT_TIME ? "ms" : unit == EMBER_UNIT_BYTES ? "bytes" : "count";
+  content.amount = unit == EMBER_UNIT_TIME ? value / EMBER_MILLISECOND : value;
+  return content;
+}
+
+EmberCellContent
 ember_cell_content_of_cost (const EmberProfile *profile, gint64 weight)
 {
   double share = ember_profile_share (profile, weight);
 
   if (weight == 0)
-    return (EmberCellContent){ NULL, g_strdup ("0"), TRUE };
-  return (EmberCellContent){ ember_format_value (profile->unit, weight), ember_format_share (share), TRUE,
-                             .bar = share };
+    return ember_cell_content_with_amount ((EmberCellContent){ NULL, g_strdup ("0"), TRUE }, profile->unit,
+                                           0);
+  return ember_cell_content_with_amount ((EmberCellContent){ ember_format_value (profile->unit, weight),
+                                                             ember_format_share (share), TRUE, .bar = share },
+                                         profile->unit, (double) weight);
 }
 
 static void

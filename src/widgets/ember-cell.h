@@ -28,7 +28,13 @@ typedef struct
   EmberExpander expander;
   guint depth;
   guint deepest; /* in its tree; indentation narrows so that this depth still leaves room for a name */
+  /* The number for CSV, where the text has a unit or separators. Without a unit there is none. */
+  const char *unit;
+  double amount;
 } EmberCellContent;
+
+/* Returns: @content, with @value as its amount. */
+EmberCellContent ember_cell_content_with_amount (EmberCellContent content, EmberUnit unit, double value);
 
 EmberCellContent ember_cell_content_of_symbol (const EmberSymbol *symbol);
 /* Its value, and its share of the selection as a percentage and a bar. */

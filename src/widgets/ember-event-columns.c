@@ -46,6 +46,13 @@ number (char *text)
 }
 
 static EmberCellContent
+time_cell (char *text, gint64 time, gboolean is_known)
+{
+  return is_known ? ember_cell_content_with_amount (number (text), EMBER_UNIT_TIME, (double) time)
+                  : number (text);
+}
+
+static EmberCellContent
 fill_culprit (const EmberTrace *trace, const EmberSpan *span)
 {
   const EmberFunction *culprit = ember_trace_blame (trace, span->stack);
@@ -65,9 +72,9 @@ fill_span (const EmberTrace *trace, const EmberSpan *span, guint column)
                                  span->flags & EMBER_SPAN_FAILED ? g_strdup (_ ("failed")) : NULL,
                                  .span = span };
     case EMBER_START_COLUMN:
-      return number (ember_format_time (span->start, EMBER_MILLISECOND));
+      return time_cell (ember_format_time (span->start, EMBER_MILLISECOND), span->start, TRUE);
     case EMBER_DURATION_COLUMN:
-      return number (ember_span_dup_duration (span));
+      return time_cell (ember_span_dup_duration (span), span->duration, ember_span_is_timed (span));
     case 3:
       return fill_culprit (trace, span);
     default:
@@ -101,7 +108,8 @@ fill_group (const EmberListing *listing, const EmberSpanGroup *group, guint colu
     case 0:
       return fill_group_name (listing, group->longest);
     case 1:
-      return number (ember_format_count (figures->count));
+      return ember_cell_content_with_amount (number (ember_format_count (figures->count)), EMBER_UNIT_COUNT,
+                                             figures->count);
     case 2:
       return number (ember_format_measure (ember_trace_rate (listing->trace, &listing->query, figures->count),
                                            "count/s"));
@@ -109,7 +117,8 @@ fill_group (const EmberListing *listing, const EmberSpanGroup *group, guint colu
       return number (ember_span_kind_can_fail (group->longest->kind) ? ember_format_count (figures->n_failed)
                                                                      : g_strdup ("–"));
     default:
-      return number (figures->max > 0 ? ember_format_duration (durations[column - 3]) : g_strdup ("–"));
+      return time_cell (figures->max > 0 ? ember_format_duration (durations[column - 3]) : g_strdup ("–"),
+                        durations[column - 3], figures->max > 0);
     }
 }
 
@@ -121,7 +130,7 @@ fill_event (const EmberTrace *trace, const EmberRawEvent *event, guint column)
     case 0:
       return (EmberCellContent){ g_strdup (event->type->name), g_strdup (event->type->provider) };
     case 1:
-      return number (ember_format_time (event->time, EMBER_MICROSECOND));
+      return time_cell (ember_format_time (event->time, EMBER_MICROSECOND), event->time, TRUE);
     case 2:
       return number (
           g_strdup_printf ("%" G_GINT64_FORMAT, ember_index_thread (trace->index, event->thread)->system_id));

@@ -274,6 +274,42 @@ add_choice (EmberEventsPage *self, GtkStringList *labels, const char *label, Emb
   gtk_string_list_append (labels, label);
 }
 
+static const char *const grouping_names[] = { [EMBER_LISTING_SPANS] = "none",
+                                              [EMBER_LISTING_BY_NAME] = "name",
+                                              [EMBER_LISTING_BY_STACK] = "stack" };
+
+static void
+store_view (EmberPane *pane, GVariantDict *viewpoint)
+{
+  EmberEventsPage *self = EMBER_EVENTS_PAGE (pane);
+
+  for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
+    if (self->request.kinds == EMBER_KIND (kind))
+      g_variant_dict_insert (viewpoint, "span-kind", "s", ember_span_kinds[kind].id);
+  g_variant_dict_insert (viewpoint, "grouping", "s",
+                         grouping_names[gtk_drop_down_get_selected (self->grouping_chooser)]);
+}
+
+static void
+restore_view (EmberPane *pane, GVariant *viewpoint)
+{
+  EmberEventsPage *self = EMBER_EVENTS_PAGE (pane);
+  const char *kind_id = "";
+  const char *grouping = "";
+
+  g_variant_lookup (viewpoint, "span-kind", "&s", &kind_id);
+  g_variant_lookup (viewpoint, "grouping", "&s", &grouping);
+  gtk_drop_down_set_selected (self->kind_chooser, 0);
+  for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
+    if (g_str_equal (kind_id, ember_span_kinds[kind].id))
+      ember_events_page_show_kind (self, kind);
+  for (guint i = 0; i < G_N_ELEMENTS (grouping_names); i++)
+    if (g_str_equal (grouping, grouping_names[i]))
+      gtk_drop_down_set_selected (self->grouping_chooser, i);
+  if (g_variant_lookup (viewpoint, "event", "(&sxx)", NULL, NULL, NULL))
+    ember_events_page_show_kind (self, EMBER_N_SPAN_KINDS);
+}
+
 static void
 attach (EmberPane *pane)
 {
@@ -330,6 +366,8 @@ ember_events_page_class_init (EmberEventsPageClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ember_events_page_finalize;
   widget_class->grab_focus = ember_events_page_grab_focus;
   pane_class->attach = attach;
+  pane_class->store_view = store_view;
+  pane_class->restore_view = restore_view;
   pane_class->show_profile = show_profile;
   pane_class->show_focus = show_focus;
 

@@ -21,6 +21,10 @@ struct _EmberPaneClass
   void (*show_scope) (EmberPane *self); /* at once, before the profile follows */
   void (*show_focus) (EmberPane *self);
   void (*show_report) (EmberPane *self);
+
+  /* For a page: what only it knows of a viewpoint, such as its mode. See help/reference/ember-format.md. */
+  void (*store_view) (EmberPane *self, GVariantDict *viewpoint);
+  void (*restore_view) (EmberPane *self, GVariant *viewpoint);
 };
 
 /* Takes a document that has loaded. It goes to all the panes within @self too. Later calls do nothing. */

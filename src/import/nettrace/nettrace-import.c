@@ -4,6 +4,7 @@
 
 #include "ember-error.h"
 #include "ember-importers.h"
+#include "nettrace-heap.h"
 #include "nettrace-order.h"
 #include "nettrace-pairs.h"
 #include "nettrace-tables.h"
@@ -15,7 +16,8 @@ static const NettraceTracker *const trackers[] = {
   &nettrace_waits_tracker,      &nettrace_objects_tracker,
   &nettrace_jit_tracker,        &nettrace_pool_tracker,
   &nettrace_activities_tracker, &nettrace_diagnostic_source_tracker,
-  &nettrace_counters_tracker,   &nettrace_universal_tracker,
+  &nettrace_counters_tracker,   &nettrace_heap_tracker,
+  &nettrace_universal_tracker,
 };
 
 #define N_TRACKERS G_N_ELEMENTS (trackers)

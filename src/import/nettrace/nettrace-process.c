@@ -1,6 +1,7 @@
 /* Which process was traced, on which runtime and system. */
 
 #include "dotnet/dotnet-ownership.h"
+#include "ember-context.h"
 #include "nettrace-tracker.h"
 
 #define RUNTIME_INFORMATION 187
@@ -64,6 +65,19 @@ on_runtime_information (gpointer state, const NettraceEvent *event)
   context->facts->runtime = ember_index_writer_keep (context->writer, runtime);
 }
 
+/* Our own recorder ends a trace with this. */
+static void
+on_capture_context (gpointer state, const NettraceEvent *event)
+{
+  NettraceContext *context = ((Process *) state)->context;
+  EmberFacts *facts = context->facts;
+  g_autofree char *fields = nettrace_event_decode (event);
+
+  facts->context = ember_index_writer_keep (context->writer, fields);
+  if (facts->process_name == NULL || facts->process_name[0] == '\0')
+    facts->process_name = keep_field (state, fields, EMBER_CONTEXT_PROCESS);
+}
+
 static NettraceHandler
 choose (const NettraceMetadata *metadata)
 {
@@ -75,6 +89,8 @@ choose (const NettraceMetadata *metadata)
 
   if (nettrace_metadata_is (metadata, "Microsoft-DotNETCore-EventPipe", "ProcessInfo"))
     return on_process_information;
+  if (nettrace_metadata_is (metadata, "Emberline", "CaptureContext"))
+    return on_capture_context;
   return nettrace_route (routes, metadata);
 }
 
