@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-error.h"
+#include "ember-gzip.h"
 #include "ember-zstd.h"
 
 #define HEAD_SIZE (1 << 16)
@@ -22,12 +23,6 @@ struct _EmberSource
 };
 
 static GConverter *
-gzip_decompressor_new (void)
-{
-  return G_CONVERTER (g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP));
-}
-
-static GConverter *
 utf16_decoder_new (void)
 {
   return G_CONVERTER (g_charset_converter_new ("UTF-8", "UTF-16", NULL));
@@ -40,8 +35,8 @@ static const struct
   GConverter *(*converter_new) (void); /* NULL if the magic is only to be skipped */
 } wrappers[] = {
   { "\x28\xb5\x2f\xfd", ember_zstd_decompressor_new },
-  { "\x1f\x8b", gzip_decompressor_new },
-  { "\x1f\x8b", gzip_decompressor_new }, /* a pprof file is gzip before anyone packs it */
+  { "\x1f\x8b", ember_gzip_decompressor_new },
+  { "\x1f\x8b", ember_gzip_decompressor_new }, /* a pprof file is gzip before anyone packs it */
   { "\xff\xfe", utf16_decoder_new },
   { "\xfe\xff", utf16_decoder_new },
   { "\xef\xbb\xbf", NULL },
@@ -212,17 +207,17 @@ ember_source_free (EmberSource *self)
 gboolean
 ember_source_skip (EmberSource *self, guint64 size, GError **error)
 {
-  while (size > 0)
-    {
-      guint8 byte;
-      gssize n_skipped = g_input_stream_skip (self->stream, MIN (size, G_MAXINT32), self->cancellable, NULL);
+  /* A converter's stream would skip bytes of its input, not of its output. */
+  gboolean is_plain = g_filter_input_stream_get_base_stream (G_FILTER_INPUT_STREAM (self->stream)) ==
+                      G_INPUT_STREAM (self->file_stream);
+  gssize n_skipped =
+      is_plain ? g_input_stream_skip (self->stream, MIN (size, G_MAXSSIZE), self->cancellable, NULL) : 0;
+  guint8 discarded[1 << 14];
 
-      /* A read says why it went no further. */
-      if (n_skipped <= 0 && !ember_source_read (self, &byte, 1, error))
-        return FALSE;
-      self->offset += MAX (n_skipped, 0);
-      size -= MAX (n_skipped, 1);
-    }
+  self->offset += MAX (n_skipped, 0);
+  for (size -= MAX (n_skipped, 0); size > 0; size -= MIN (size, sizeof discarded))
+    if (!ember_source_read (self, discarded, MIN (size, sizeof discarded), error))
+      return FALSE;
   return TRUE;
 }
 

@@ -7,6 +7,7 @@ bytes_dep = declare_dependency(
     'ember-bytes',
     'ember-draft.c',
     'ember-error.c',
+    'ember-gzip.c',
     'ember-id-map.c',
     'ember-json.c',
     'ember-lines.c',

@@ -4,6 +4,7 @@
 
 #include "ember-draft.h"
 #include "ember-error.h"
+#include "ember-redact.h"
 #include "ember-vocabulary.h"
 #include "profiles/profiles-job.h"
 
@@ -49,7 +50,7 @@ ember_export_check (const EmberTrace *trace,
 
 static gboolean
 write_into (EmberProfile *profile,
-            EmberExportFormat format,
+            EmberExportOptions options,
             GFile *file,
             GCancellable *cancellable,
             GError **error)
@@ -62,34 +63,40 @@ write_into (EmberProfile *profile,
 
   if (plain == NULL)
     return FALSE;
-  stream = formats[format].is_gzipped ? g_converter_output_stream_new (plain, G_CONVERTER (gzip))
-                                      : g_object_ref (plain);
+  stream = formats[options.format].is_gzipped ? g_converter_output_stream_new (plain, G_CONVERTER (gzip))
+                                              : g_object_ref (plain);
   job = profiles_job_new (profile, stream, cancellable);
-  formats[format].write (job);
+  job->is_redacted = options.redacts;
+  formats[options.format].write (job);
   return profiles_job_finish (job, error);
 }
 
 gboolean
 ember_export (EmberTrace *trace,
               const EmberQuery *query,
-              EmberExportFormat format,
+              EmberExportOptions options,
               GFile *destination,
               GCancellable *cancellable,
               GError **error)
 {
   g_auto (EmberQuery) by_method = ember_query_copy (query);
+  g_autoptr (EmberTrace) shown = NULL;
   g_autoptr (EmberProfile) profile = NULL;
   g_autoptr (EmberDraft) draft = NULL;
 
-  if (!ember_export_check (trace, query, format, error))
+  if (!ember_export_check (trace, query, options.format, error))
+    return FALSE;
+  shown = options.redacts ? ember_trace_redact (trace, EMBER_REDACT_DROP_EVENTS, cancellable, error)
+                          : ember_trace_ref (trace);
+  if (shown == NULL)
     return FALSE;
   by_method.shape.grouping = EMBER_BY_METHOD;
-  profile = ember_profile_new (trace, &by_method);
+  profile = ember_profile_new (shown, &by_method);
 
   if (g_strcmp0 (g_file_peek_path (destination), "/dev/stdout") == 0 ||
       g_file_query_file_type (destination, G_FILE_QUERY_INFO_NONE, cancellable) == G_FILE_TYPE_SPECIAL)
-    return write_into (profile, format, destination, cancellable, error);
+    return write_into (profile, options, destination, cancellable, error);
   draft = ember_draft_new (destination, error);
-  return draft != NULL && write_into (profile, format, ember_draft_get_file (draft), cancellable, error) &&
+  return draft != NULL && write_into (profile, options, ember_draft_get_file (draft), cancellable, error) &&
          ember_draft_commit (draft, TRUE, error);
 }

@@ -14,6 +14,15 @@ typedef enum
   EMBER_N_EXPORT_FORMATS,
 } EmberExportFormat;
 
+/* In the order of the enumeration. */
+#define EMBER_EXPORT_FORMAT_NAMES "speedscope", "collapsed", "pprof", "chrome"
+
+typedef struct
+{
+  EmberExportFormat format;
+  gboolean redacts;
+} EmberExportOptions;
+
 /* Returns: such as ".speedscope.json". */
 const char *ember_export_format_get_suffix (EmberExportFormat format);
 
@@ -27,7 +36,7 @@ gboolean ember_export_check (const EmberTrace *trace,
  * Blocks; call from any thread. */
 gboolean ember_export (EmberTrace *trace,
                        const EmberQuery *query,
-                       EmberExportFormat format,
+                       EmberExportOptions options,
                        GFile *destination,
                        GCancellable *cancellable,
                        GError **error);

@@ -6,6 +6,7 @@ export_dep = declare_dependency(
     'ember-export.c',
     'ember-redact-review.c',
     'ember-redact.c',
+    'ember-result.c',
     'profiles/profiles-chrome.c',
     'profiles/profiles-collapsed.c',
     'profiles/profiles-job.c',

@@ -26,6 +26,8 @@ index_dep = declare_dependency(
     'heap/ember-heap-store.c',
     'model/ember-stored-model.c',
     'model/ember-table-copy.c',
+    'sql/ember-statement.c',
+    'sql/sql-module.c',
     dependencies: [index_deps, sqlite_dep, yajl_dep],
   ),
   include_directories: '.',

@@ -173,7 +173,7 @@ write_events (Writer *self)
 void
 profiles_write_chrome (ProfilesJob *job)
 {
-  g_autoptr (ProfilesJson) json = profiles_json_new (job);
+  g_autoptr (ProfilesJson) json = profiles_json_new (job->output);
   g_autofree gint64 *thread_ids = g_new0 (gint64, job->index->threads->len);
   g_autofree char *title = profiles_job_dup_title (job);
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-sample-cost.h"
 #include "ember-vocabulary.h"
 
 #define FLUSH_SIZE (1 << 16)
@@ -16,14 +17,9 @@ static ProfilesSample
 clip (const EmberProfile *profile, gsize position)
 {
   EmberSample sample = ember_series_get (profile->series, position);
-  EmberRange range = profile->query.range;
-  gboolean is_inside = ember_range_contains (range, sample.time);
-  gint64 weight = profile->unit == EMBER_UNIT_TIME
-                      ? ember_range_overlap (range, sample.time - sample.weight, sample.time)
-                      : sample.weight * is_inside;
 
-  return (ProfilesSample){ MIN (sample.time, range.to),
-                           { weight, is_inside },
+  return (ProfilesSample){ MIN (sample.time, profile->query.range.to),
+                           ember_sample_select (&sample, profile->series, &profile->query),
                            profile->tree->node_of_stack[sample.stack] };
 }
 
@@ -38,10 +34,7 @@ select_samples (ProfilesJob *self)
     {
       guint32 thread = series->thread[i];
 
-      if (!ember_query_selects (query, thread, series->stack[i]) ||
-          ember_cost_is_zero (clip (self->profile, i).cost) ||
-          (series->has_object_types && query->object_type != 0 &&
-           series->object_type[i] != query->object_type))
+      if (ember_cost_is_zero (clip (self->profile, i).cost))
         continue;
       if (by_thread[thread] == NULL)
         by_thread[thread] = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -146,11 +139,25 @@ profiles_job_get_path (const ProfilesJob *self, guint32 node, GArray *path)
     g_array_index (path, guint32, --depth) = self->frame_of_node[node];
 }
 
+/* The terms of a filter may quote what was redacted. */
+static char *
+describe_selection (const ProfilesJob *self)
+{
+  EmberQuery query = self->profile->query;
+  gboolean hides_filter = self->is_redacted && ember_filter_count (query.filter) > 0;
+  g_autofree char *description = NULL;
+
+  if (hides_filter)
+    query.filter = NULL;
+  description = ember_query_dup_description (self->profile->trace, &query);
+  return g_strjoin (" · ", description, hides_filter ? _ ("filtered") : NULL, NULL);
+}
+
 char *
 profiles_job_dup_title (const ProfilesJob *self)
 {
   const EmberFacts *facts = &self->index->facts;
-  g_autofree char *selection = ember_query_dup_description (self->profile->trace, &self->profile->query);
+  g_autofree char *selection = describe_selection (self);
   gboolean is_partial = facts->flaws[EMBER_FLAW_TRUNCATED] || facts->flaws[EMBER_FLAW_DAMAGED] ||
                         facts->flaws[EMBER_FLAW_LOST_EVENTS] || facts->flaws[EMBER_FLAW_LOST_SAMPLES];
 

@@ -13,6 +13,7 @@ typedef struct
   GArray *threads; /* of ProfilesThread */
   GArray *frames;  /* of ProfilesFrame */
   GString *output; /* append to it, and call profiles_job_flush() now and then */
+  gboolean is_redacted;
 
   /*< private >*/
   guint32 *frame_of_node;

@@ -9,11 +9,11 @@ append (void *output, const char *text, size_t length)
 }
 
 ProfilesJson *
-profiles_json_new (ProfilesJob *job)
+profiles_json_new (GString *output)
 {
   ProfilesJson *json = yajl_gen_alloc (NULL);
 
-  yajl_gen_config (json, yajl_gen_print_callback, append, job->output);
+  yajl_gen_config (json, yajl_gen_print_callback, append, output);
   return json;
 }
 

@@ -4,10 +4,10 @@
 
 #include "profiles/profiles-job.h"
 
-/* yajl's generator, writing into a job's output. A @key is NULL inside an array. */
+/* yajl's generator, appending to a string. A @key is NULL inside an array. */
 typedef struct yajl_gen_t ProfilesJson;
 
-ProfilesJson *profiles_json_new (ProfilesJob *job);
+ProfilesJson *profiles_json_new (GString *output);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ProfilesJson, yajl_gen_free)
 

@@ -69,7 +69,7 @@ write_profile (ProfilesJob *job, ProfilesJson *json, const ProfilesThread *threa
 void
 profiles_write_speedscope (ProfilesJob *job)
 {
-  g_autoptr (ProfilesJson) json = profiles_json_new (job);
+  g_autoptr (ProfilesJson) json = profiles_json_new (job->output);
   g_autoptr (GArray) nothing = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autofree char *title = profiles_job_dup_title (job);
 
