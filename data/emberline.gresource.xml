@@ -7,6 +7,7 @@
     <file>ember-events-page.ui</file>
     <file>ember-figure.ui</file>
     <file>ember-flame-page.ui</file>
+    <file>ember-query-page.ui</file>
     <file>ember-scope-bar.ui</file>
     <file>ember-start-page.ui</file>
     <file>ember-summary-page.ui</file>
@@ -25,6 +26,7 @@
     <file alias="ember-details-symbolic.svg">icons/ember-details-symbolic.svg</file>
     <file alias="ember-events-symbolic.svg">icons/ember-events-symbolic.svg</file>
     <file alias="ember-flame-symbolic.svg">icons/ember-flame-symbolic.svg</file>
+    <file alias="ember-query-symbolic.svg">icons/ember-query-symbolic.svg</file>
     <file alias="ember-summary-symbolic.svg">icons/ember-summary-symbolic.svg</file>
     <file alias="io.github.emberline.Emberline.svg">icons/io.github.emberline.Emberline.svg</file>
   </gresource>

@@ -13,6 +13,7 @@ document_dep = declare_dependency(
     'ember-listing.c',
     'ember-open.c',
     'ember-ownership.c',
+    'ember-question.c',
     'ember-selection.c',
     'ember-user-keys.c',
     'ember-worker.c',

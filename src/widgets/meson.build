@@ -12,6 +12,7 @@ window = executable(
   'ember-flame-page.c',
   'ember-legend-strip.c',
   'ember-pane.c',
+  'ember-query-page.c',
   'ember-reopen.c',
   'ember-row-model.c',
   'ember-rows.c',

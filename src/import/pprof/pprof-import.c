@@ -142,7 +142,8 @@ write_metric (Importer *self, guint type)
   StacksDraft *draft = self->draft;
   StacksUnit unit = stacks_parse_unit (get_string (self, get_type (self, type)->unit));
   const char *name = get_string (self, get_type (self, type)->type);
-  guint32 metric = stacks_draft_intern_metric (draft, name[0] != '\0' ? name : "value", unit.unit);
+  guint32 metric = stacks_draft_intern_metric (
+      draft, name[0] != '\0' ? stacks_name_exported_metric (name) : "value", unit.unit);
   gboolean has_samples = FALSE;
 
   for (guint i = 0; i < self->file->samples->len; i++)
