@@ -6,6 +6,7 @@
     <file>ember-details.ui</file>
     <file>ember-events-page.ui</file>
     <file>ember-figure.ui</file>
+    <file>ember-finding-row.ui</file>
     <file>ember-flame-page.ui</file>
     <file>ember-query-page.ui</file>
     <file>ember-scope-bar.ui</file>
@@ -15,6 +16,7 @@
     <file>ember-table.ui</file>
     <file>ember-timeline-pane.ui</file>
     <file>ember-trace-view.ui</file>
+    <file>ember-verdict-pane.ui</file>
     <file>ember-window.ui</file>
     <file>style.css</file>
     <file alias="gtk/help-overlay.ui">ember-shortcuts.ui</file>
@@ -23,11 +25,15 @@
   <gresource prefix="/io/github/emberline/Emberline/icons/scalable/actions">
     <file alias="ember-calls-symbolic.svg">icons/ember-calls-symbolic.svg</file>
     <file alias="ember-compare-symbolic.svg">icons/ember-compare-symbolic.svg</file>
+    <file alias="ember-critical-symbolic.svg">icons/ember-critical-symbolic.svg</file>
     <file alias="ember-details-symbolic.svg">icons/ember-details-symbolic.svg</file>
     <file alias="ember-events-symbolic.svg">icons/ember-events-symbolic.svg</file>
     <file alias="ember-flame-symbolic.svg">icons/ember-flame-symbolic.svg</file>
+    <file alias="ember-healthy-symbolic.svg">icons/ember-healthy-symbolic.svg</file>
     <file alias="ember-query-symbolic.svg">icons/ember-query-symbolic.svg</file>
+    <file alias="ember-remark-symbolic.svg">icons/ember-remark-symbolic.svg</file>
     <file alias="ember-summary-symbolic.svg">icons/ember-summary-symbolic.svg</file>
+    <file alias="ember-warning-symbolic.svg">icons/ember-warning-symbolic.svg</file>
     <file alias="io.github.emberline.Emberline.svg">icons/io.github.emberline.Emberline.svg</file>
   </gresource>
 </gresources>

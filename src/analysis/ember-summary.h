@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ember-scorecard.h"
+#include "ember-overview.h"
 
 typedef struct
 {
@@ -9,6 +9,12 @@ typedef struct
   gint64 callee_weight;
 } EmberOwnMethod;
 
+typedef struct
+{
+  const EmberHeapType *type;
+  gint64 retained;
+} EmberRetainer;
+
 /* The first answer to "what is slow?". */
 typedef struct
 {
@@ -16,7 +22,10 @@ typedef struct
   GArray *own_methods;   /* of EmberOwnMethod, the costliest few */
   GArray *hot_path;      /* of EmberHotSpot, from the outermost own frame */
   EmberScorecard scorecard;
-
+  GArray *figures; /* of EmberOverviewLine: the scorecard, or the counters of a trace that has only those */
+  gboolean has_counter_figures;
+  const EmberHeapSnapshot *snapshot; /* the last; nullable */
+  GArray *heap_types;                /* of EmberRetainer, the largest few */
 } EmberSummary;
 
 /* Blocks; call from any thread. */

@@ -53,12 +53,6 @@ dup_evidence_command (const EmberDiagnosis *diagnosis, const EmberFinding *findi
     }
 }
 
-static gboolean
-has_times (const EmberDiagnosis *diagnosis)
-{
-  return diagnosis->trace->index->facts.end > 0;
-}
-
 static void
 print_for_people (const EmberDiagnosis *diagnosis, guint limit)
 {
@@ -74,8 +68,8 @@ print_for_people (const EmberDiagnosis *diagnosis, guint limit)
 
       g_print ("\n");
       cli_print_line ("%u. %s: %s%s%s", i + 1, ember_severity_get_label (finding->severity),
-                      ember_finding_kind_get_id (finding->kind), has_times (diagnosis) ? ", " : "",
-                      has_times (diagnosis) ? range : "");
+                      ember_finding_kind_get_id (finding->kind), diagnosis->has_times ? ", " : "",
+                      diagnosis->has_times ? range : "");
       cli_print_line ("   %s", finding->summary);
       cli_print_line (_ ("   Try: %s"), finding->remedy);
       if (command != NULL)
@@ -99,7 +93,7 @@ write_split (CliJson *json, const char *key, const EmberTimeSplit *split)
   if (split->n_requests > 0)
     cli_json_integer (json, "requests", split->n_requests);
   for (guint part = 0; part < EMBER_N_SPENT; part++)
-    cli_json_figure (json, ember_spent_get_id (part), TRUE, split->unit, split->parts[part]);
+    cli_json_figure (json, ember_spent_get_id (part), !split->is_too_short, split->unit, split->parts[part]);
   cli_json_close (json);
 }
 
@@ -141,8 +135,8 @@ print_for_programs (const CliInvocation *invocation, const EmberDiagnosis *diagn
       cli_table_text (table, finding->summary);
       cli_table_text (table, finding->method != NULL ? finding->method->name : NULL);
       cli_table_text (table, finding->method != NULL ? finding->method->label : NULL);
-      cli_table_figure (table, has_times (diagnosis), EMBER_UNIT_TIME, finding->range.from);
-      cli_table_figure (table, has_times (diagnosis), EMBER_UNIT_TIME, finding->range.to);
+      cli_table_figure (table, diagnosis->has_times, EMBER_UNIT_TIME, finding->range.from);
+      cli_table_figure (table, diagnosis->has_times, EMBER_UNIT_TIME, finding->range.to);
       cli_table_text (table, finding->remedy);
       cli_table_text (table, command);
       cli_table_text (table, finding->preset);

@@ -11,6 +11,7 @@ paint_dep = declare_dependency(
     'ember-painter.c',
     'ember-picture.c',
     'ember-ruler.c',
+    'ember-split-layout.c',
     'ember-svg.c',
     'ember-theme.c',
     'ember-timeline-layout.c',

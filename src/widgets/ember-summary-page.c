@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "ember-format.h"
-#include "ember-overview.h"
 #include "ember-rows.h"
 #include "ember-summary.h"
+#include "ember-verdict-pane.h"
 #include "ember-vocabulary.h"
 #include "ember-warnings.h"
 
@@ -17,8 +17,11 @@
 struct _EmberSummaryPage
 {
   EmberPane parent_instance;
-  GtkLabel *headline;
-  GtkLabel *subline;
+  EmberPane *verdict;
+  GtkLabel *lead;
+  GtkLabel *basis;
+  GtkListBox *heap_types;
+  GtkLabel *heap_note;
   GtkListBox *own_methods;
   GtkListBox *hot_path;
   GtkFlowBox *figures;
@@ -30,46 +33,74 @@ struct _EmberSummaryPage
 
 G_DEFINE_FINAL_TYPE (EmberSummaryPage, ember_summary_page, EMBER_TYPE_PANE)
 
-static char *
-describe_lead (const EmberSummary *summary)
+static void
+show_basis (EmberSummaryPage *self, const EmberSummary *summary)
 {
   const EmberProfile *profile = summary->profile;
   const EmberOwnMethod *first = (const EmberOwnMethod *) summary->own_methods->data;
-  g_autofree char *share = NULL;
+  EmberMetricInfo metric = ember_metric_describe (profile->query.metric);
+  g_autofree char *total = ember_format_value (profile->unit, profile->total[0].weight);
+  g_autofree char *basis = NULL;
+
+  if (summary->own_methods->len > 0)
+    {
+      g_autofree char *share = ember_format_share (ember_profile_share (profile, first->method.self.weight));
+      /* Translators: such as "Fuzzy.EditDistance leads your code with 80%". */
+      g_autofree char *lead = g_strdup_printf (_ ("%s leads your code with %s"), first->method.label, share);
+
+      gtk_label_set_text (self->lead, lead);
+    }
 
   if (profile->series == NULL)
-    return g_strdup (_ ("Not in This Trace"));
-  if (profile->total[0].weight == 0)
-    return g_strdup (_ ("Nothing in This Selection"));
-  if (summary->own_methods->len == 0)
-    return g_strdup (_ ("None of Your Methods Are in This Selection"));
-
-  share = ember_format_share (ember_profile_share (profile, first->method.self.weight));
-  /* Translators: such as "Fuzzy.EditDistance leads your code with 80%". */
-  return g_strdup_printf (_ ("%s leads your code with %s"), first->method.label, share);
+    basis = ember_metric_dup_absence (profile->query.metric);
+  else if (profile->total[0].weight == 0)
+    basis = g_strdup (_ ("Nothing in This Selection"));
+  else
+    /* Translators: such as "Active time: 3.4 s. An estimate: … Each method includes …" */
+    basis = g_strdup_printf (_ ("%s: %s. %s %s"), metric.label, total, metric.description,
+                             summary->own_methods->len > 0
+                                 ? _ ("Each method includes the framework and library code that it calls.")
+                                 : _ ("None of your methods are in it."));
+  gtk_label_set_text (self->basis, basis);
+  gtk_widget_set_visible (GTK_WIDGET (self->basis), profile->trace->metrics->len > 0);
 }
 
 static void
-show_headline (EmberSummaryPage *self, const EmberSummary *summary)
+show_heap (EmberSummaryPage *self, const EmberSummary *summary)
 {
-  const EmberProfile *profile = summary->profile;
-  const EmberFacts *facts = &profile->trace->index->facts;
-  EmberMetricInfo metric = ember_metric_describe (profile->query.metric);
-  g_autofree char *lead = describe_lead (summary);
-  g_autofree char *total = ember_format_value (profile->unit, profile->total[0].weight);
-  g_autofree char *duration = ember_format_duration (facts->end);
-  g_autofree char *absence = ember_metric_dup_absence (profile->query.metric);
-  /* Translators: such as "Active time: 3.4 s. An estimate: …" */
-  g_autofree char *basis = g_strdup_printf (_ ("%s: %s. %s"), metric.label, total, metric.description);
-  const char *parts[] = { facts->process_name, facts->runtime, duration,
-                          profile->series != NULL ? basis : absence };
-  g_autoptr (GString) subline = g_string_new (NULL);
+  const EmberHeapSnapshot *snapshot = summary->snapshot;
+  EmberRows rows = { self->heap_types };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
-    if (parts[i][0] != '\0')
-      g_string_append_printf (subline, "%s%s", subline->len > 0 ? " · " : "", parts[i]);
-  gtk_label_set_text (self->headline, lead);
-  gtk_label_set_text (self->subline, subline->str);
+  for (guint i = 0; i < summary->heap_types->len; i++)
+    {
+      const EmberRetainer *retainer = &g_array_index (summary->heap_types, EmberRetainer, i);
+      EmberCellContent name = ember_cell_content_of_symbol (&retainer->type->symbol);
+      g_autofree char *count = ember_format_count (retainer->type->count);
+      double share = (double) retainer->retained / (double) MAX (snapshot->bytes, 1);
+
+      g_free (name.note);
+      name.note = g_strdup_printf (ngettext ("%s object", "%s objects", retainer->type->count), count);
+      ember_rows_add (&rows, name,
+                      (EmberCellContent){ ember_format_value (EMBER_UNIT_BYTES, retainer->retained),
+                                          ember_format_share (share), TRUE, .bar = share },
+                      "summary.show-heap", 0);
+    }
+  if (snapshot != NULL)
+    {
+      g_autofree char *bytes = ember_format_value (EMBER_UNIT_BYTES, snapshot->bytes);
+      g_autofree char *count = ember_format_count (snapshot->n_objects);
+      g_autofree char *note =
+          g_strdup_printf (_ ("what each type keeps alive, of %s in %s objects"), bytes, count);
+
+      gtk_label_set_text (self->heap_note, note);
+    }
+  ember_rows_finish (&rows);
+}
+
+static void
+on_show_heap (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gtk_widget_activate_action (widget, "trace.page", "s", "heap");
 }
 
 static void
@@ -117,7 +148,7 @@ show_methods (EmberSummaryPage *self, const EmberSummary *summary)
 }
 
 static GtkWidget *
-figure_new (const EmberOverviewLine *line)
+figure_new (const EmberOverviewLine *line, gboolean is_counter)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (EMBER_RESOURCE_PATH "ember-figure.ui");
   GtkActionable *button = GTK_ACTIONABLE (g_object_ref (gtk_builder_get_object (builder, "figure")));
@@ -128,20 +159,21 @@ figure_new (const EmberOverviewLine *line)
   if (line->kind < EMBER_N_SPAN_KINDS)
     gtk_actionable_set_action_target (button, "u", line->kind);
   gtk_actionable_set_action_name (button, line->kind < EMBER_N_SPAN_KINDS ? "trace.show-events"
+                                          : is_counter                    ? "trace.focus-timeline"
                                                                           : "trace.show-allocations");
   return GTK_WIDGET (button);
 }
 
 /* What is recorded is the same for every selection, so each figure keeps its place. */
 static void
-show_figure (EmberSummaryPage *self, int position, const EmberOverviewLine *line)
+show_figure (EmberSummaryPage *self, int position, const EmberOverviewLine *line, gboolean is_counter)
 {
   g_autofree char *label = g_strjoin (" ", line->label, line->value, line->detail, NULL);
   GtkWidget *button;
 
   if (gtk_flow_box_get_child_at_index (self->figures, position) == NULL)
     {
-      g_autoptr (GtkWidget) figure = figure_new (line);
+      g_autoptr (GtkWidget) figure = figure_new (line, is_counter);
 
       gtk_flow_box_append (self->figures, figure);
       gtk_widget_set_focusable (gtk_widget_get_parent (figure), FALSE);
@@ -155,7 +187,7 @@ show_figure (EmberSummaryPage *self, int position, const EmberOverviewLine *line
 static void
 show_figures (EmberSummaryPage *self, const EmberSummary *summary)
 {
-  g_autoptr (GArray) lines = ember_overview_of_scorecard (summary->profile->trace, &summary->scorecard);
+  const GArray *lines = summary->figures;
   g_autoptr (GString) missing = g_string_new (NULL);
   int n_figures = 0;
 
@@ -164,11 +196,12 @@ show_figures (EmberSummaryPage *self, const EmberSummary *summary)
       const EmberOverviewLine *line = &g_array_index (lines, EmberOverviewLine, i);
 
       if (line->is_recorded)
-        show_figure (self, n_figures++, line);
+        show_figure (self, n_figures++, line, summary->has_counter_figures);
       else
         g_string_append_printf (missing, "%s%s: %s. %s", missing->len > 0 ? "\n" : "", line->label,
                                 line->value, line->detail);
     }
+  gtk_widget_set_visible (GTK_WIDGET (self->figures), n_figures > 0);
   gtk_label_set_text (self->missing, missing->str);
   gtk_widget_set_visible (GTK_WIDGET (self->missing), missing->len > 0);
 }
@@ -184,7 +217,8 @@ show_summary (gpointer owner, gpointer result, const GError *error)
 {
   g_autoptr (EmberSummary) summary = result;
 
-  show_headline (owner, summary);
+  show_basis (owner, summary);
+  show_heap (owner, summary);
   show_methods (owner, summary);
   show_figures (owner, summary);
 }
@@ -223,6 +257,7 @@ attach (EmberPane *pane)
   g_autoptr (GArray) lines = ember_overview_of_process (ember_pane_get_trace (self));
 
   self->summariser = ember_pane_hire (self, &summarising);
+  ember_pane_set_document (self->verdict, ember_pane_get_document (self));
   for (guint i = 0; i < lines->len; i++)
     ember_grid_add (self->process, g_array_index (lines, EmberOverviewLine, i).label,
                     g_array_index (lines, EmberOverviewLine, i).value);
@@ -234,7 +269,8 @@ ember_summary_page_grab_focus (GtkWidget *widget)
 {
   GtkListBoxRow *first = gtk_list_box_get_row_at_index (EMBER_SUMMARY_PAGE (widget)->own_methods, 0);
 
-  return first != NULL && gtk_widget_grab_focus (GTK_WIDGET (first));
+  return gtk_widget_grab_focus (GTK_WIDGET (EMBER_SUMMARY_PAGE (widget)->verdict)) ||
+         (first != NULL && gtk_widget_grab_focus (GTK_WIDGET (first)));
 }
 
 static void
@@ -246,9 +282,14 @@ ember_summary_page_class_init (EmberSummaryPageClass *klass)
   EMBER_PANE_CLASS (klass)->attach = attach;
   EMBER_PANE_CLASS (klass)->show_profile = show_profile;
 
+  gtk_widget_class_install_action (widget_class, "summary.show-heap", "u", on_show_heap);
+  g_type_ensure (EMBER_TYPE_VERDICT_PANE);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCE_PATH "ember-summary-page.ui");
-  gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, headline);
-  gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, subline);
+  gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, verdict);
+  gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, lead);
+  gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, basis);
+  gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, heap_types);
+  gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, heap_note);
   gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, own_methods);
   gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, hot_path);
   gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, figures);

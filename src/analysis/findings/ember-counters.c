@@ -73,6 +73,24 @@ add_counter (EmberReading *sum, const GArray *points, EmberRange range, double s
 }
 
 EmberReading
+ember_counter_read (const EmberCounter *counter, EmberRange range)
+{
+  EmberReading reading = { 0 };
+
+  add_counter (&reading, counter->points, range, 1);
+  return reading;
+}
+
+gboolean
+ember_counter_is_signal (const EmberCounter *counter)
+{
+  for (gsize row = 0; row < G_N_ELEMENTS (names); row++)
+    if (is_called (counter, names[row].name))
+      return TRUE;
+  return FALSE;
+}
+
+EmberReading
 ember_counters_read (const EmberCounters *self, EmberSignal signal)
 {
   gboolean is_a_level = signal >= EMBER_SIGNAL_OLD_HEAP;

@@ -37,6 +37,9 @@ typedef struct
   guint n_falls;
 } EmberReading;
 
+EmberReading ember_counter_read (const EmberCounter *counter, EmberRange range);
+gboolean ember_counter_is_signal (const EmberCounter *counter);
+
 EmberCounters ember_counters_of_inquiry (const EmberInquiry *inquiry);
 EmberReading ember_counters_read (const EmberCounters *self, EmberSignal signal);
 

@@ -2,11 +2,15 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-format.h"
+#include "ember-query-terms.h"
 #include "findings/ember-counters.h"
 #include "findings/ember-rules.h"
 
 /* Of all processors. */
 #define SATURATED_SHARE 0.8
+/* A range this close to the selection would only be clutter. */
+#define NEARLY_ALL 0.85
 
 /* A rule may explain a method's time, and later ones then leave that method alone. So the specific
  * causes come first. */
@@ -40,18 +44,33 @@ headline_of_finding (const EmberFinding *finding)
   return _ (headlines[finding->kind]);
 }
 
+/* Only thread samples can vouch for a program, so anything less gets more careful words. */
+static const char *
+headline_of_health (const EmberDiagnosis *self, const EmberFinding *worst)
+{
+  if (self->is_all_clear)
+    return _ ("Nothing Looks Wrong");
+  if (worst != NULL && (worst->kind == EMBER_FINDING_HOT_METHOD || worst->kind == EMBER_FINDING_ALLOCATION))
+    return _ ("One Method Stands Out");
+  if (worst != NULL && worst->evidence.view == EMBER_EVIDENCE_HEAP)
+    return _ ("What Fills the Heap");
+  return self->whole.total > 0 ? _ ("No Single Method Dominates")
+                               : _ ("Nothing Stands Out in What Was Recorded");
+}
+
 static void
 pass_verdict (EmberDiagnosis *self, const EmberInquiry *inquiry)
 {
   const EmberFinding *worst = self->findings->len > 0 ? g_ptr_array_index (self->findings, 0) : NULL;
-  gint64 n_processors = self->trace->index->facts.n_processors;
+  const EmberFacts *facts = &self->trace->index->facts;
+  gint64 n_processors = facts->n_processors;
 
   if (worst != NULL && worst->severity > EMBER_SEVERITY_INFO)
     {
       self->verdict = worst->verdict;
       self->headline = headline_of_finding (worst);
     }
-  else if (n_processors > 0 && inquiry->duration >= EMBER_SECOND &&
+  else if (n_processors > 0 && !facts->is_foreign && inquiry->duration >= EMBER_SECOND &&
            ember_inquiry_load (inquiry, inquiry->doing[EMBER_DOING_RUN].total.weight) >=
                SATURATED_SHARE * (double) n_processors)
     {
@@ -59,8 +78,31 @@ pass_verdict (EmberDiagnosis *self, const EmberInquiry *inquiry)
       self->headline = _ ("The Processors Are Busy, with No Single Cause");
     }
   else
-    self->headline = self->trace->thread_samples != NULL ? _ ("Nothing Looks Wrong")
-                                                         : _ ("Nothing Stands Out in What Was Recorded");
+    {
+      self->is_all_clear =
+          self->trace->thread_samples != NULL && !facts->is_foreign && inquiry->end > inquiry->first;
+      self->headline = headline_of_health (self, worst);
+    }
+}
+
+static char *
+describe_subject (const EmberDiagnosis *self, const EmberInquiry *inquiry)
+{
+  const EmberFacts *facts = &self->trace->index->facts;
+  g_autofree char *time = ember_range_is_whole (inquiry->query.range)
+                              ? ember_format_duration (inquiry->duration)
+                              : ember_format_range (inquiry->range);
+  g_autofree char *count = ember_format_count (inquiry->requests->len);
+  g_autofree char *requests =
+      g_strdup_printf (ngettext ("%s request", "%s requests", inquiry->requests->len), count);
+  const char *parts[] = { facts->process_name, facts->runtime[0] != '\0' ? facts->runtime : facts->format,
+                          self->has_times ? time : "", inquiry->requests->len > 0 ? requests : "" };
+  GString *text = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    if (parts[i][0] != '\0')
+      g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", parts[i]);
+  return g_string_free (text, FALSE);
 }
 
 EmberDiagnosis *
@@ -74,13 +116,44 @@ ember_diagnosis_new (EmberTrace *trace, const EmberQuery *query)
   for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
     rules[i](inquiry);
   self->findings = ember_inquiry_conclude (inquiry, EMBER_FINDING_LIMIT);
+  self->has_times = inquiry->duration > 0;
+  self->subject = describe_subject (self, inquiry);
   pass_verdict (self, inquiry);
   return self;
+}
+
+EmberQuery
+ember_diagnosis_dup_evidence_query (const EmberDiagnosis *self,
+                                    const EmberFinding *finding,
+                                    const EmberQuery *query)
+{
+  const EmberEvidence *evidence = &finding->evidence;
+  EmberRange selected = ember_trace_clamp (self->trace, query->range);
+  EmberQuery result = ember_query_copy (query);
+
+  if (ember_ratio (finding->range.to - finding->range.from, selected.to - selected.from) < NEARLY_ALL &&
+      self->has_times)
+    result.range = finding->range;
+  if (evidence->metric != NULL)
+    {
+      result.metric = g_intern_string (evidence->metric);
+      result.object_type = 0;
+    }
+  if (evidence->thread != 0)
+    {
+      g_clear_pointer (&result.threads, g_bytes_unref);
+      ember_query_choose_thread (&result, self->trace->index->threads->len, evidence->thread, TRUE);
+    }
+  /* If there is no room for another term, the rest still leads to the evidence. */
+  if (evidence->filter != NULL)
+    ember_query_add_terms (&result, self->trace, evidence->filter, NULL);
+  return result;
 }
 
 void
 ember_diagnosis_free (EmberDiagnosis *self)
 {
+  g_free (self->subject);
   g_ptr_array_unref (self->findings);
   ember_trace_unref (self->trace);
   g_free (self);

@@ -10,7 +10,10 @@ typedef struct
 {
   EmberTrace *trace;
   EmberVerdict verdict;
-  const char *headline;   /* the verdict in a few words */
+  const char *headline;  /* the verdict in a few words */
+  char *subject;         /* what was examined, such as "shop · .NET 10 · 4.2 s" */
+  gboolean is_all_clear; /* healthy, in a trace that could have shown otherwise */
+  gboolean has_times;
   GPtrArray *findings;    /* of EmberFinding, worst first, at most EMBER_FINDING_LIMIT */
   EmberTimeSplit whole;   /* the selection */
   EmberTimeSplit typical; /* a request of the middle half, by duration */
@@ -20,6 +23,10 @@ typedef struct
 /* Blocks; call from any thread. It follows the range, threads and filters of @query, and looks at
  * every metric whichever @query names. */
 EmberDiagnosis *ember_diagnosis_new (EmberTrace *trace, const EmberQuery *query);
+/* Returns: (transfer full): @query, changed so that it shows the evidence for @finding. */
+EmberQuery ember_diagnosis_dup_evidence_query (const EmberDiagnosis *self,
+                                               const EmberFinding *finding,
+                                               const EmberQuery *query);
 void ember_diagnosis_free (EmberDiagnosis *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberDiagnosis, ember_diagnosis_free)

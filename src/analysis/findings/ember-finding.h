@@ -55,6 +55,7 @@ typedef struct
   EmberEvidenceView view;
   const char *metric;      /* nullable */
   char *filter;            /* in the filter language; nullable */
+  guint32 symbol;          /* the method, among those of the grouping by method */
   guint32 thread;          /* 0 for those of the selection */
   EmberSpanKind span_kind; /* what the view "events" lists */
   const EmberSpan *span;   /* the worst example; nullable */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ember-format.h"
+#include "ember-term.h"
 #include "findings/ember-inquiry.h"
 
 typedef struct
@@ -48,7 +49,11 @@ ember_inquiry_report (EmberInquiry *self,
   if (finding->range.from >= finding->range.to)
     finding->range = self->range;
   if (metric != NULL)
-    finding->evidence = (EmberEvidence){ EMBER_EVIDENCE_FLAME, metric };
+    finding->evidence = (EmberEvidence){
+      EMBER_EVIDENCE_FLAME, metric,
+      method != 0 ? ember_term_spell (EMBER_TERM_KEEP, EMBER_SUBJECT_METHOD, finding->method->name) : NULL,
+      method
+    };
   g_ptr_array_add (self->findings, finding);
   return finding;
 }

@@ -1,5 +1,7 @@
 #include "findings/ember-inquiry.h"
 
+#include "ember-filter.h"
+
 static EmberStackFacts
 enter (EmberStackFacts caller,
        guint32 method,
@@ -14,7 +16,7 @@ enter (EmberStackFacts caller,
   if (symbol->owner == EMBER_OWNER_LIBRARY && blamed != EMBER_OWNER_MINE)
     self.method = method;
   else if (self.callee == 0 && symbol->role != EMBER_ROLE_UNNAMED && symbol->role != EMBER_ROLE_SAFE_POINT &&
-           symbol->role != EMBER_ROLE_STUB)
+           symbol->role != EMBER_ROLE_STUB && symbol->name[0] != '[')
     self.callee = method;
   if (self.work == EMBER_WORK_UNKNOWN ||
       (call.work >= EMBER_WORK_REGEX_BUILDING && self.work < EMBER_WORK_REGEX_BUILDING))
@@ -75,8 +77,10 @@ classify (const EmberInquiry *self, gsize i, guint8 places)
     {
     case EMBER_STATE_IDLE:
       return EMBER_DOING_IDLE;
+    case EMBER_STATE_PREEMPTED:
+      return EMBER_DOING_PREEMPTED;
     case EMBER_STATE_LOCK:
-      return EMBER_DOING_LOCK;
+      return places & EMBER_IN_PLUMBING ? EMBER_DOING_OWN_WAIT : EMBER_DOING_LOCK;
     case EMBER_STATE_FILE:
       return places & EMBER_LASTING_PLACES ? EMBER_DOING_IO : EMBER_DOING_BACKGROUND_IO;
     case EMBER_STATE_NETWORK:
@@ -87,7 +91,8 @@ classify (const EmberInquiry *self, gsize i, guint8 places)
              : places & EMBER_ON_POOL ? EMBER_DOING_IO
                                       : EMBER_DOING_BACKGROUND_IO;
     case EMBER_STATE_WAITING:
-      if (!(places & EMBER_ON_POOL) || facts->work == EMBER_WORK_PARALLEL)
+      if (!(places & EMBER_ON_POOL) || (places & EMBER_IN_PLUMBING) || facts->method == 0 ||
+          facts->work == EMBER_WORK_PARALLEL)
         return EMBER_DOING_OWN_WAIT;
       if (calls_out)
         return EMBER_DOING_IO;
@@ -125,6 +130,8 @@ charge_sample (EmberInquiry *self, gsize i, ThreadState *thread)
   ember_ledger_add (ledger, facts->method, ember_inquiry_get_weight (self, i), is_new, extent);
   self->doings[i - self->first] = doing;
   thread->on_pool |= facts->places & EMBER_ON_POOL;
+  if (doing == EMBER_DOING_PREEMPTED)
+    return;
   thread->doing = doing;
   thread->method = facts->method;
 }
@@ -208,7 +215,8 @@ ember_inquiry_new (EmberTrace *trace, const EmberQuery *query)
   self->trace = trace;
   self->query = ember_query_copy (query);
   self->query.object_type = 0;
-  if (trace->index->facts.end == 0)
+  self->chosen_stacks = ember_filter_get_stacks (self->query.filter);
+  if (trace->index->facts.end == 0 || trace->index->facts.is_untimed)
     self->duration = 0;
   self->methods = ember_trace_get_tree (trace, (EmberShape){ 0 })->symbols;
   self->samples = choose_samples (trace);
@@ -238,7 +246,7 @@ ember_inquiry_free (EmberInquiry *self)
   g_ptr_array_unref (self->words);
   g_free (self->thread_lists);
   g_free (self->doings);
-  g_free (self->chosen_stacks);
+
   g_free (self->stacks);
   g_free (self->calls);
   g_free (self->paused_before);

@@ -22,6 +22,7 @@ typedef enum
   EMBER_DOING_UNSELECTED,
   EMBER_DOING_IDLE,
   EMBER_DOING_OWN_WAIT, /* a thread outside the pool sleeps, joins or listens: its own business */
+  EMBER_DOING_PREEMPTED,
   EMBER_DOING_RUN,
   EMBER_DOING_LOCK,
   EMBER_DOING_TASK_WAIT, /* these two are on the pool */
@@ -69,7 +70,7 @@ typedef struct
   GPtrArray *findings;
 
   /*< private >*/
-  guint8 *chosen_stacks; /* nullable */
+  const guint8 *chosen_stacks; /* nullable */
   EmberStackFacts *stacks;
   EmberKnownCall *calls;
   gint64 *paused_before;

@@ -23,6 +23,8 @@ static const struct
   { THREADING "Tasks.Task.InternalWait", "", { .places = EMBER_WAITS_FOR_TASK } },
   { THREADING "Tasks.Task.Wait", "", { .places = EMBER_WAITS_FOR_TASK } },
   { THREADING "Tasks.Task`1", "Result", { .places = EMBER_WAITS_FOR_TASK } },
+  { THREADING "LowLevelLock.", "", { .places = EMBER_IN_PLUMBING } },
+  { THREADING "LowLevelSpinWaiter.", "", { .places = EMBER_IN_PLUMBING } },
   { THREADING "SemaphoreSlim.Wait", "", { .places = EMBER_WAITS_FOR_TURN } },
   { "Microsoft.AspNetCore.Server.", "ProcessRequest", { .places = EMBER_IN_REQUEST } },
   { "Microsoft.AspNetCore.Routing.EndpointMiddleware", "", { .places = EMBER_IN_REQUEST } },

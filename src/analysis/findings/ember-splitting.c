@@ -5,6 +5,7 @@
 #include "findings/ember-rules.h"
 
 #define LEAST_REQUESTS 8
+#define SAMPLING_INTERVAL EMBER_MILLISECOND
 
 typedef enum
 {
@@ -258,6 +259,7 @@ mean_of (const Tally *tally)
       split.parts[part] /= tally->count;
       split.total += split.parts[part];
     }
+  split.is_too_short = split.total < SAMPLING_INTERVAL && split.parts[EMBER_SPENT_UNSEEN] > split.total / 2;
   return split;
 }
 
@@ -273,7 +275,7 @@ sweep_samples (Sweep *self, EmberTimeSplit *whole)
       advance (self, inquiry->samples->time[i]);
       if (ember_inquiry_doing (inquiry, i) >= EMBER_DOING_RUN)
         add_sample (self, i, whole);
-      else
+      else if (ember_inquiry_doing (inquiry, i) != EMBER_DOING_PREEMPTED)
         {
           set_adrift (self, thread);
           self->compiling_left[thread] = 0;

@@ -15,7 +15,7 @@ static const struct
   { "own", N_ ("Your code") }, { "framework", N_ ("Framework") },
   { "gc", N_ ("GC") },         { "jit", N_ ("JIT") },
   { "lock", N_ ("Locks") },    { "blocked", N_ ("Blocked pool threads") },
-  { "io", N_ ("IO") },         { "unseen", N_ ("Awaiting or queued") },
+  { "io", N_ ("IO") },         { "unseen", N_ ("Awaiting or unseen") },
 };
 
 const char *
@@ -34,9 +34,9 @@ char *
 ember_time_split_dup_text (const EmberTimeSplit *self)
 {
   EmberTimeSplit left = *self;
-  GString *text = g_string_new (NULL);
+  GString *text = g_string_new (self->is_too_short ? _ ("Too short to sample") : NULL);
 
-  for (guint i = 0; i < EMBER_N_SPENT && self->total > 0; i++)
+  for (guint i = 0; i < EMBER_N_SPENT && self->total > 0 && !self->is_too_short; i++)
     {
       g_autofree char *share = NULL;
       EmberSpent largest = 0;

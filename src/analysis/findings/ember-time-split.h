@@ -19,9 +19,10 @@ typedef enum
 typedef struct
 {
   gint64 parts[EMBER_N_SPENT];
-  gint64 total;     /* 0 if it is not known */
-  guint n_requests; /* if not 0, the times are the means over this many requests */
-  EmberUnit unit;   /* time, unless the trace only counts its samples */
+  gint64 total;          /* 0 if it is not known */
+  guint n_requests;      /* if not 0, the times are the means over this many requests */
+  EmberUnit unit;        /* time, unless the trace only counts its samples */
+  gboolean is_too_short; /* for the sampler to see, so that only the total means anything */
 } EmberTimeSplit;
 
 const char *ember_spent_get_id (EmberSpent part);

@@ -66,8 +66,8 @@ name_type (EmberInquiry *inquiry,
     }
   else
     {
-      /* Translators: such as "90% of it is String". */
-      ember_finding_add_clause (finding, _ ("%s of it is %s"), share, type->label);
+      /* Translators: such as "90% of it is of type string". */
+      ember_finding_add_clause (finding, _ ("%s of it is of type %s"), share, type->label);
       if (g_str_equal (type->name, "System.String"))
         finding->remedy = ember_known_work_get_remedy (EMBER_WORK_STRINGS);
       else if (type->trait == EMBER_TRAIT_STATE_MACHINE)
@@ -123,7 +123,7 @@ report (EmberInquiry *inquiry, const EmberSeries *series, const Churn *churn)
   EmberSeverity severity = judge (inquiry, churn);
   EmberFinding *finding =
       ember_inquiry_report (inquiry, EMBER_FINDING_ALLOCATION, is_symptom ? EMBER_SEVERITY_INFO : severity,
-                            method, charge, "alloc");
+                            method, charge, series->name);
 
   /* Allocating costs about a nanosecond for every four bytes, besides the pauses. */
   finding->cost = (gint64) (share * (double) churn->paused) + charge.weight / 4;
@@ -154,10 +154,24 @@ report (EmberInquiry *inquiry, const EmberSeries *series, const Churn *churn)
     }
 }
 
+/* Other runtimes call it "alloc_space". */
+static const EmberSeries *
+find_allocations (const EmberTrace *trace)
+{
+  for (guint i = 0; i < trace->metrics->len; i++)
+    {
+      const EmberSeries *series = g_ptr_array_index (trace->metrics, i);
+
+      if (series->unit == EMBER_UNIT_BYTES && g_str_has_prefix (series->name, "alloc"))
+        return series;
+    }
+  return NULL;
+}
+
 void
 ember_rule_allocation (EmberInquiry *inquiry)
 {
-  const EmberSeries *series = ember_trace_find_metric (inquiry->trace, "alloc");
+  const EmberSeries *series = find_allocations (inquiry->trace);
   g_auto (EmberLedger) all = ember_ledger_of_events (inquiry, series, 0);
   g_auto (EmberLedger) large = ember_ledger_of_events (inquiry, series, EMBER_SAMPLE_LARGE_OBJECT);
   gint64 bytes = all.by_method[all.top].weight;

@@ -37,6 +37,14 @@ report_lost_data (EmberInquiry *inquiry)
 }
 
 static gboolean
+lacks_name (const EmberIndex *index, guint32 stack)
+{
+  EmberRole role = ember_index_function (index, ember_index_stack (index, stack)->function)->role;
+
+  return role == EMBER_ROLE_UNNAMED || role == EMBER_ROLE_UNRESOLVED;
+}
+
+static gboolean
 report_missing_names (EmberInquiry *inquiry)
 {
   const EmberIndex *index = inquiry->trace->index;
@@ -50,10 +58,8 @@ report_missing_names (EmberInquiry *inquiry)
         const EmberStackNode *leaf = ember_index_stack (index, stack);
 
         /* One unnamed leaf is a stub, whose caller tells enough. */
-        if (stack != 0 && ember_index_function (index, leaf->function)->role == EMBER_ROLE_UNNAMED &&
-            (leaf->parent == 0 ||
-             ember_index_function (index, ember_index_stack (index, leaf->parent)->function)->role ==
-                 EMBER_ROLE_UNNAMED))
+        if (stack != 0 && lacks_name (index, stack) && ember_inquiry_stack (inquiry, stack)->method == 0 &&
+            (leaf->parent == 0 || lacks_name (index, leaf->parent)))
           unnamed += ember_inquiry_get_weight (inquiry, i);
       }
   share = ember_ratio (unnamed, inquiry->doing[EMBER_DOING_RUN].total.weight);

@@ -32,9 +32,11 @@ ember_inquiry_has_known_cause (const EmberInquiry *self, guint32 method)
 const char *
 ember_inquiry_get_running_metric (const EmberInquiry *self)
 {
-  return ember_trace_find_metric (self->trace, "active") != NULL ? "active"
-         : self->samples != NULL                                 ? self->samples->name
-                                                                 : NULL;
+  if (self->samples != self->trace->thread_samples)
+    return self->samples->name;
+  return ember_trace_find_metric (self->trace, "cpu") != NULL ? "cpu"
+         : self->trace->index->facts.is_foreign               ? "wall"
+                                                              : "active";
 }
 
 static void
@@ -69,6 +71,10 @@ judge (const EmberInquiry *inquiry, EmberCharge charge)
 {
   double load = ember_inquiry_load (inquiry, charge.weight);
 
+  /* Another tool's thread time includes waiting, which cannot be told from work. */
+  if (inquiry->trace->index->facts.is_foreign &&
+      g_str_equal (ember_inquiry_get_running_metric (inquiry), "wall"))
+    return EMBER_SEVERITY_INFO;
   /* Without times, nothing says whether the program was busy at all. */
   if (inquiry->duration == 0 || inquiry->samples->unit != EMBER_UNIT_TIME)
     return EMBER_SEVERITY_WARNING;
@@ -91,7 +97,8 @@ examine (EmberInquiry *inquiry, guint32 method, double share)
       finding->cost = MAX (finding->cost, charge.weight);
       return;
     }
-  if (severity == EMBER_SEVERITY_INFO && ember_inquiry_load (inquiry, charge.weight) < NOTABLE_LOAD)
+  if (severity == EMBER_SEVERITY_INFO && inquiry->duration > 0 &&
+      ember_inquiry_load (inquiry, charge.weight) < NOTABLE_LOAD)
     return;
 
   finding = ember_inquiry_report (inquiry, EMBER_FINDING_HOT_METHOD, severity, method, charge, metric);
@@ -119,7 +126,8 @@ ember_rule_hot_method (EmberInquiry *inquiry)
   if (inquiry->samples == NULL)
     return;
   is_time = inquiry->samples->unit == EMBER_UNIT_TIME;
-  is_saturated = is_time && ember_inquiry_load (inquiry, running->total.weight) >= SATURATED_LOAD;
+  is_saturated = inquiry->duration == 0 ||
+                 (is_time && ember_inquiry_load (inquiry, running->total.weight) >= SATURATED_LOAD);
   for (guint32 method = 1; method < inquiry->methods->symbols->len; method++)
     {
       gint64 weight = running->by_method[method].weight;

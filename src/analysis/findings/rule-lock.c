@@ -30,7 +30,8 @@ add_holder (const EmberInquiry *inquiry, Holders *holders, gsize sample, gint64 
   if (doing == EMBER_DOING_LOCK || doing == EMBER_DOING_IDLE)
     return;
   ember_ledger_add (&holders->methods, facts->method, weight, 1, inquiry->range);
-  ember_ledger_add (&holders->blocking_calls, doing != EMBER_DOING_RUN ? facts->callee : 0, weight, 1,
+  ember_ledger_add (&holders->blocking_calls,
+                    doing != EMBER_DOING_RUN && doing != EMBER_DOING_PREEMPTED ? facts->callee : 0, weight, 1,
                     inquiry->range);
 }
 
@@ -91,15 +92,19 @@ name_holder (EmberInquiry *inquiry, EmberFinding *finding, const GPtrArray *wait
     return;
 
   call = holders.blocking_calls.top;
-  ember_finding_add_clause (finding,
-                            is_known ? _ ("the holder is mostly in %s") : _ ("the holder is probably in %s"),
-                            ember_say_method (inquiry, holders.methods.top));
   if (call != 0 && holders.blocking_calls.by_method[call].weight * 2 >= holders.methods.total.weight)
     {
-      ember_finding_add_clause (finding, _ ("it blocks there in %s"), ember_say_method (inquiry, call));
+      ember_finding_add_clause (
+          finding,
+          is_known ? _ ("%s holds it while blocked in %s") : _ ("%s seems to hold it while blocked in %s"),
+          ember_say_method (inquiry, holders.methods.top), ember_say_method (inquiry, call));
       finding->remedy = _ ("Move the blocking call out of the lock, so that the lock is held only to change "
                            "the shared state.");
     }
+  else
+    ember_finding_add_clause (finding,
+                              is_known ? _ ("it is mostly held in %s") : _ ("it seems to be held in %s"),
+                              ember_say_method (inquiry, holders.methods.top));
   if (finding->severity > EMBER_SEVERITY_INFO)
     ember_inquiry_explain (inquiry, holders.methods.top, finding);
 }
@@ -146,7 +151,7 @@ ember_rule_lock (EmberInquiry *inquiry)
       is_long && (longest->flags & EMBER_SPAN_UNFINISHED) && longest->duration >= 4 * LONG_WAIT;
   EmberFinding *finding;
 
-  if (charge.weight < EMBER_LEAST_TIME ||
+  if (charge.weight < EMBER_LEAST_TIME || (method == 0 && load < CRITICAL_LOAD) ||
       (!is_long && (load < NOTABLE_LOAD ||
                     (load < CRITICAL_LOAD && ember_ratio (charge.weight, inquiry->busy) < NOTABLE_SHARE))))
     return;

@@ -116,7 +116,9 @@ add_stall (const EmberInquiry *inquiry, const GArray *list, const Turn *turn, St
   for (guint i = turn->first; i < turn->end; i++)
     {
       gsize sample = g_array_index (list, guint32, i);
-      EmberDoing doing = ember_inquiry_doing (inquiry, sample);
+      EmberDoing doing = ember_inquiry_doing (inquiry, sample) == EMBER_DOING_PREEMPTED
+                             ? EMBER_DOING_RUN
+                             : ember_inquiry_doing (inquiry, sample);
       gint64 weight = ember_inquiry_get_weight (inquiry, sample);
 
       ember_ledger_add (&stalls->methods, method_at (inquiry, sample), weight, 1, turn->range);
@@ -145,6 +147,7 @@ report (EmberInquiry *inquiry, guint32 thread, const Stalls *stalls, gint64 medi
                      : stalls->doing == EMBER_DOING_LOCK ? EMBER_VERDICT_LOCK
                                                          : EMBER_VERDICT_IO;
   finding->evidence.thread = thread;
+  g_clear_pointer (&finding->evidence.filter, g_free);
   finding->remedy = _ ("Move that work to another thread and await its result, or do it in small steps.");
   ember_finding_add_clause (finding,
                             ngettext ("%s normally turns over in %s but stalls %s time, for %s",
@@ -200,7 +203,8 @@ examine (EmberInquiry *inquiry, guint32 thread, const GArray *list)
 void
 ember_rule_thread_stall (EmberInquiry *inquiry)
 {
-  for (guint32 thread = 1; inquiry->duration > 0 && thread < inquiry->trace->index->threads->len; thread++)
+  for (guint32 thread = 1;
+       inquiry->trace->thread_samples != NULL && thread < inquiry->trace->index->threads->len; thread++)
     if (inquiry->thread_lists[thread] != NULL)
       examine (inquiry, thread, inquiry->thread_lists[thread]);
 }
