@@ -10,8 +10,10 @@
     <file>ember-flame-page.ui</file>
     <file>ember-query-page.ui</file>
     <file>ember-scope-bar.ui</file>
+    <file>ember-source-pane.ui</file>
     <file>ember-start-page.ui</file>
     <file>ember-summary-page.ui</file>
+    <file>ember-symbols-dialog.ui</file>
     <file>ember-tab.ui</file>
     <file>ember-table.ui</file>
     <file>ember-timeline-pane.ui</file>

@@ -185,6 +185,15 @@ ember_module_list_new (const EmberProfile *profile)
   return list_modules (profile->trace->index, g_bytes_get_data (profile->cost_by_stack, NULL));
 }
 
+gboolean
+ember_index_has_native_modules (const EmberIndex *index)
+{
+  for (guint32 id = 1; id < index->functions->len; id++)
+    if (ember_index_function (index, id)->role == EMBER_ROLE_UNRESOLVED)
+      return TRUE;
+  return index->native->modules->len > 0;
+}
+
 typedef struct
 {
   GString *names;
@@ -262,6 +271,7 @@ add_sample_warnings (GArray *warnings, const gint64 *flaws)
 {
   g_autofree char *n_lost = ember_format_count (flaws[EMBER_FLAW_LOST_SAMPLES]);
   g_autofree char *n_slowed = ember_format_count (flaws[EMBER_FLAW_SLOWED_SAMPLER]);
+  g_autofree char *n_flat = ember_format_count (flaws[EMBER_FLAW_NOT_UNWOUND]);
 
   if (flaws[EMBER_FLAW_LOST_SAMPLES] > 0)
     {
@@ -281,6 +291,13 @@ add_sample_warnings (GArray *warnings, const gint64 *flaws)
                                     flaws[EMBER_FLAW_SLOWED_SAMPLER]),
                           n_slowed),
          _ ("Sample less often."));
+  if (flaws[EMBER_FLAW_NOT_UNWOUND] > 0)
+    add (warnings, "not-unwound",
+         g_strdup_printf (ngettext ("%s stack is not of an x86-64 program, and was not unwound.",
+                                    "%s stacks are not of an x86-64 program, and were not unwound.",
+                                    flaws[EMBER_FLAW_NOT_UNWOUND]),
+                          n_flat),
+         _ ("Record with frame pointers (“perf record -g”), or open the output of “perf script”."));
 }
 
 void

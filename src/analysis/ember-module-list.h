@@ -16,6 +16,9 @@ typedef struct
  * Returns: (transfer full): an array of EmberModuleRow, the costliest lack first. */
 GArray *ember_module_list_new (const EmberProfile *profile);
 
+/* Returns: whether such a list has any rows. */
+gboolean ember_index_has_native_modules (const EmberIndex *index);
+
 /* For scripts: such as "not-found". */
 const char *ember_module_row_get_code (const EmberModuleRow *row);
 /* For people: such as "File not found". */

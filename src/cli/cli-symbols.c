@@ -20,7 +20,7 @@ print_table (const CliInvocation *invocation, const EmberProfile *profile, const
     { "build_id" },
     { "file" },
     { "state" },
-    { "self", N_ ("Unnamed, exclusive"), TRUE },
+    { "self", N_ ("Exclusive"), TRUE },
     { NULL, "", TRUE },
     { "total", N_ ("Inclusive"), TRUE },
     { NULL, "", TRUE },
@@ -89,6 +89,8 @@ run (CliInvocation *invocation, GStrv *argv, GError **error)
     cli_print_line ("%s", _ ("The trace lists no native modules."));
   else
     print_table (invocation, profile, rows, json);
+  if (rows->len > 0 && invocation->output == CLI_FOR_PEOPLE)
+    cli_print_line ("%s", _ ("The costs are those of frames whose names are missing or in doubt."));
   if (invocation->output == CLI_FOR_PEOPLE)
     print_remedies (invocation, rows);
   return TRUE;

@@ -21,7 +21,6 @@ index_dep = declare_dependency(
     'ember-series.c',
     'ember-span-names.c',
     'ember-sqlite.c',
-    'ember-unresolved.c',
     'heap/ember-heap-draft.c',
     'heap/ember-heap-store.c',
     'model/ember-stored-model.c',

@@ -3,6 +3,7 @@
 #include "ember-debuginfod.h"
 
 #include <dlfcn.h>
+#include <glib/gi18n.h>
 #include <unistd.h>
 
 typedef int (*FindFunc) (gpointer client, const char *build_id, int length, char **path);
@@ -33,12 +34,22 @@ load (gpointer data)
   return is_whole ? handle : NULL;
 }
 
-gboolean
-ember_debuginfod_is_available (void)
+static gboolean
+is_loaded (void)
 {
   static GOnce once = G_ONCE_INIT;
 
   return g_once (&once, load, NULL) != NULL;
+}
+
+const char *
+ember_debuginfod_find_obstacle (void)
+{
+  const char *servers = g_getenv ("DEBUGINFOD_URLS");
+
+  if (servers == NULL || servers[0] == '\0')
+    return _ ("DEBUGINFOD_URLS names no server");
+  return is_loaded () ? NULL : _ ("The library libdebuginfod is not installed");
 }
 
 static int
@@ -50,7 +61,7 @@ should_stop (gpointer client, long done, long total)
 char *
 ember_debuginfod_fetch (const char *build_id, gboolean is_debug_file, GCancellable *cancellable)
 {
-  gpointer client = ember_debuginfod_is_available () ? library.begin () : NULL;
+  gpointer client = is_loaded () ? library.begin () : NULL;
   char *path = NULL;
   int fd;
 

@@ -6,5 +6,5 @@
  * Returns: (transfer full) (nullable): the path of the file in debuginfod's own cache. */
 char *ember_debuginfod_fetch (const char *build_id, gboolean is_debug_file, GCancellable *cancellable);
 
-/* Returns: whether elfutils' client library is installed. */
-gboolean ember_debuginfod_is_available (void);
+/* Returns: (nullable): why nothing can be fetched, in words. */
+const char *ember_debuginfod_find_obstacle (void);

@@ -43,6 +43,16 @@ ember_symbol_search_set (const EmberSymbolSearch *search)
 }
 
 void
+ember_symbol_search_add_folder (EmberSymbolSearch *self, const char *path)
+{
+  guint length = g_strv_length (self->debug_folders);
+
+  self->debug_folders = g_renew (char *, self->debug_folders, length + 2);
+  self->debug_folders[length] = g_strdup (path);
+  self->debug_folders[length + 1] = NULL;
+}
+
+void
 ember_symbol_search_clear (EmberSymbolSearch *self)
 {
   g_free (self->symfs);
@@ -96,13 +106,10 @@ static gboolean
 on_debug_folder (const char *option, const char *path, gpointer data, GError **error)
 {
   g_auto (EmberSymbolSearch) search = ember_symbol_search_get ();
-  guint length = g_strv_length (search.debug_folders);
 
   if (!check_path (option, path, TRUE, error))
     return FALSE;
-  search.debug_folders = g_renew (char *, search.debug_folders, length + 2);
-  search.debug_folders[length] = g_strdup (path);
-  search.debug_folders[length + 1] = NULL;
+  ember_symbol_search_add_folder (&search, path);
   ember_symbol_search_set (&search);
   return TRUE;
 }
@@ -111,18 +118,11 @@ static gboolean
 on_debuginfod (const char *option, const char *value, gpointer data, GError **error)
 {
   g_auto (EmberSymbolSearch) search = ember_symbol_search_get ();
-  const char *servers = g_getenv ("DEBUGINFOD_URLS");
+  const char *obstacle = ember_debuginfod_find_obstacle ();
 
-  if (servers == NULL || servers[0] == '\0')
+  if (obstacle != NULL)
     {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _ ("--debuginfod needs the address of a server in DEBUGINFOD_URLS"));
-      return FALSE;
-    }
-  if (!ember_debuginfod_is_available ())
-    {
-      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                           _ ("--debuginfod needs the library libdebuginfod, which is not installed"));
+      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, "%s: %s", option, obstacle);
       return FALSE;
     }
   search.uses_debuginfod = TRUE;

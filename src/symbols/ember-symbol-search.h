@@ -15,6 +15,7 @@ typedef struct
 /* Returns: (transfer full): a copy of the setting, with absolute paths and `debug_folders` not NULL. */
 EmberSymbolSearch ember_symbol_search_get (void);
 void ember_symbol_search_set (const EmberSymbolSearch *search);
+void ember_symbol_search_add_folder (EmberSymbolSearch *self, const char *path);
 void ember_symbol_search_clear (EmberSymbolSearch *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberSymbolSearch, ember_symbol_search_clear)

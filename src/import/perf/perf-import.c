@@ -113,6 +113,8 @@ apply_sample (Importer *self, PerfEntry *entry)
 
   if (self->n_events_added < self->header->events->len)
     adopt_header (self);
+  if (self->architecture == NULL && entry->stack.remaining > 0)
+    self->facts->flaws[EMBER_FLAW_NOT_UNWOUND]++;
   perf_chain_build (self->chain, entry, self->places, space, self->architecture);
   stack = perf_places_intern_chain (self->places, space, perf_profile_time (self->profile, entry->clock),
                                     self->chain);
@@ -283,6 +285,8 @@ recall_module (Importer *self, EmberReader body)
   module = perf_modules_find (self->modules, perf_read_text (&body));
   if (module == NULL || state >= EMBER_N_MODULE_STATES)
     return;
+  if (module->binary != NULL && module->summary.state < MIN (state, EMBER_MODULE_NOT_FOUND))
+    return; /* This machine has more of its symbols. */
   module->summary.state = state;
   module->summary.build_id = perf_modules_keep (self->modules, perf_read_text (&body));
   module->summary.file = perf_modules_keep (self->modules, perf_read_text (&body));
@@ -313,7 +317,7 @@ receive (const PerfRecord *record, gpointer user_data, GError **error)
       perf_order_end_round (self->order);
       return ember_index_writer_check (self->writer, error);
     case PERF_RECORD_SEALED:
-      perf_modules_stop_searching (self->modules);
+      perf_modules_set_sealed (self->modules);
       return TRUE;
     case PERF_RECORD_SEALED_PLACE:
       perf_places_learn (self->places, record->body);

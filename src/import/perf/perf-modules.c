@@ -18,7 +18,8 @@ typedef struct
 struct _PerfModules
 {
   const PerfHeader *header;
-  EmberFileFinder *finder; /* NULL once there is to be no search */
+  EmberFileFinder *finder;
+  gboolean is_sealed;
   GStringChunk *texts;
   GHashTable *modules; /* by key */
   GPtrArray *used;
@@ -101,7 +102,7 @@ perf_modules_free (PerfModules *self)
   g_ptr_array_unref (self->used);
   g_hash_table_unref (self->modules);
   g_string_chunk_free (self->texts);
-  perf_modules_stop_searching (self);
+  ember_file_finder_free (self->finder);
   g_free (self);
 }
 
@@ -197,8 +198,8 @@ open_kernel (PerfModules *self, PerfModule *module)
     module->summary.file = perf_modules_keep (self, path);
 }
 
-static void
-use (PerfModules *self, PerfModule *module)
+void
+perf_modules_use (PerfModules *self, PerfModule *module)
 {
   static const EmberModuleState states[] = { EMBER_MODULE_NOT_FOUND, EMBER_MODULE_JIT,
                                              EMBER_MODULE_PRECOMPILED, EMBER_MODULE_KERNEL,
@@ -218,9 +219,9 @@ use (PerfModules *self, PerfModule *module)
         perf_header_find_build_id (self->header, module == self->kernel ? KERNEL_PATH : identity->path));
   g_ptr_array_add (self->used, module);
 
-  if (self->finder != NULL && module->kind == PERF_MODULE_BINARY)
+  if (!self->is_sealed && module->kind == PERF_MODULE_BINARY)
     open_binary (self, module);
-  else if (self->finder != NULL && module->kind == PERF_MODULE_KERNEL)
+  else if (!self->is_sealed && module->kind == PERF_MODULE_KERNEL)
     open_kernel (self, module);
 }
 
@@ -262,11 +263,14 @@ perf_modules_describe (PerfModules *self,
 {
   EmberSourceFrame frame = { 0 };
 
-  use (self, module);
   g_array_set_size (frames, 0);
+  /* Symbols that were missing when it was sealed may have been fetched since. */
+  if (self->is_sealed && module->kind == PERF_MODULE_BINARY && module->binary == NULL &&
+      module->summary.build_id[0] != '\0')
+    open_binary (self, module);
   if (module->binary != NULL)
     ember_binary_describe (module->binary, offset, frames);
-  if (frames->len > 0 || self->finder == NULL)
+  if (frames->len > 0 || self->is_sealed)
     return;
 
   /* A perf map is consulted whatever the mapping is called. */
@@ -285,14 +289,14 @@ perf_modules_find_rule (PerfModules *self,
                         guint64 offset,
                         const EmberArchitecture *architecture)
 {
-  use (self, module);
+  perf_modules_use (self, module);
   return module->binary != NULL ? ember_binary_find_rule (module->binary, offset, architecture) : NULL;
 }
 
 void
-perf_modules_stop_searching (PerfModules *self)
+perf_modules_set_sealed (PerfModules *self)
 {
-  g_clear_pointer (&self->finder, ember_file_finder_free);
+  self->is_sealed = TRUE;
 }
 
 GPtrArray *
@@ -320,6 +324,5 @@ perf_modules_store (const PerfModules *self, EmberDatabase *database)
       ember_native_code_store_module (database,
                                       &(EmberModule){ summary.name, path, build_id, file, summary.state });
     }
-  if (self->finder != NULL)
-    native_freshness_store (database, ember_file_finder_get_tried (self->finder));
+  native_freshness_store (database, ember_file_finder_get_tried (self->finder));
 }

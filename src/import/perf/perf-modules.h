@@ -45,6 +45,9 @@ PerfModule *perf_modules_get_none (PerfModules *self);
  */
 void perf_modules_map_kernel (PerfModules *self, const EmberBinaryIdentity *mapped);
 
+/* Says that a sample has fallen in @module, which must be so before it is described. */
+void perf_modules_use (PerfModules *self, PerfModule *module);
+
 /* Fills @frames as ember_binary_describe() does. @offset is at @address in the process @pid, which
  * was forked from @first_pid. */
 void perf_modules_describe (PerfModules *self,
@@ -60,10 +63,10 @@ EmberUnwindRule *perf_modules_find_rule (PerfModules *self,
                                          guint64 offset,
                                          const EmberArchitecture *architecture);
 
-/* From now on no file is looked for: names and summaries are those of a sealed copy. */
-void perf_modules_stop_searching (PerfModules *self);
+/* From now on names are those of a sealed copy. A binary is looked for only to name what that does not. */
+void perf_modules_set_sealed (PerfModules *self);
 
-/* Returns: (transfer none): of PerfModule, those that have been described. */
+/* Returns: (transfer none): of PerfModule, those that are used. */
 GPtrArray *perf_modules_list_used (const PerfModules *self);
 /* Returns: (transfer none) (nullable) */
 PerfModule *perf_modules_find (const PerfModules *self, const char *key);

@@ -158,6 +158,7 @@ recall_names (PerfPlaces *self, const Place *place)
   GBytes *names = g_hash_table_lookup (self->sealed_names, key);
   EmberReader reader = names != NULL ? ember_reader_of_bytes (names) : (EmberReader){ 0 };
 
+  g_array_set_size (self->source_frames, 0);
   while (reader.remaining > 0)
     {
       EmberSourceFrame frame = { .line = ember_reader_u32 (&reader) };
@@ -188,10 +189,11 @@ add_frames (PerfPlaces *self, const Place *place, const PerfSpace *space, const 
   GArray *sources = self->source_frames;
   Frames frames = { 0 };
 
-  perf_modules_describe (self->modules, place->module, place->offset, space->pid, space->first_pid,
-                         link->address, sources);
+  perf_modules_use (self->modules, place->module);
+  recall_names (self, place);
   if (sources->len == 0)
-    recall_names (self, place);
+    perf_modules_describe (self->modules, place->module, place->offset, space->pid, space->first_pid,
+                           link->address, sources);
   if (sources->len == 0)
     {
       /* A walk through code without frame pointers yields any number of different non-addresses. */
