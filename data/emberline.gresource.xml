@@ -3,11 +3,17 @@
   <gresource prefix="/io/github/emberline/Emberline">
     <file>ember-calls-page.ui</file>
     <file>ember-compare-bar.ui</file>
+    <file>ember-comparison-pane.ui</file>
     <file>ember-details.ui</file>
     <file>ember-events-page.ui</file>
     <file>ember-figure.ui</file>
+    <file>ember-filter-chips.ui</file>
+    <file>ember-filter-entry.ui</file>
+    <file>ember-filter-set-list.ui</file>
     <file>ember-finding-row.ui</file>
     <file>ember-flame-page.ui</file>
+    <file>ember-frame-menu.ui</file>
+    <file>ember-namespace-tree.ui</file>
     <file>ember-query-page.ui</file>
     <file>ember-scope-bar.ui</file>
     <file>ember-source-pane.ui</file>
@@ -30,6 +36,7 @@
     <file alias="ember-critical-symbolic.svg">icons/ember-critical-symbolic.svg</file>
     <file alias="ember-details-symbolic.svg">icons/ember-details-symbolic.svg</file>
     <file alias="ember-events-symbolic.svg">icons/ember-events-symbolic.svg</file>
+    <file alias="ember-filter-symbolic.svg">icons/ember-filter-symbolic.svg</file>
     <file alias="ember-flame-symbolic.svg">icons/ember-flame-symbolic.svg</file>
     <file alias="ember-healthy-symbolic.svg">icons/ember-healthy-symbolic.svg</file>
     <file alias="ember-query-symbolic.svg">icons/ember-query-symbolic.svg</file>

@@ -61,6 +61,8 @@ add_samples (EmberLanes *self, const EmberSeries *samples)
           lane_of_thread[sample.thread] = g_array_append_vals (self->threads, &empty, 1)->len;
         }
       lane = &g_array_index (self->threads, EmberThreadLane, lane_of_thread[sample.thread] - 1);
+      if (self->trace->states[i] == EMBER_STATE_RUNNING || is_blocked (self->trace->states[i]))
+        lane->engaged += sample.weight;
       if (kept != NULL && !kept[sample.stack])
         continue;
       g_array_append_val (lane->samples, i);
@@ -75,8 +77,7 @@ add_samples (EmberLanes *self, const EmberSeries *samples)
 static gint64
 importance (const EmberLanes *self, const EmberThreadLane *lane)
 {
-  return ember_index_thread (self->trace->index, lane->thread)->is_main ? G_MAXINT64
-                                                                        : lane->running + lane->blocked;
+  return ember_index_thread (self->trace->index, lane->thread)->is_main ? G_MAXINT64 : lane->engaged;
 }
 
 static int

@@ -25,7 +25,8 @@ typedef struct
   gint64 running;
   gint64 blocked;
   gint64 preempted;
-  guint depth; /* of its deepest stack */
+  gint64 engaged; /* running or blocked, whatever the filter, so that rows keep their places */
+  guint depth;    /* of its deepest stack */
 } EmberThreadLane;
 
 typedef struct

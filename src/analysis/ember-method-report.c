@@ -99,6 +99,28 @@ find_occurrences (EmberMethodReport *self, const guint8 *stacks)
                          series->time[i], (double) series->weight[i]);
 }
 
+static void
+find_changes (EmberMethodReport *self)
+{
+  const EmberProfile *profile = self->profile;
+  EmberCost other_self = { 0 };
+  EmberCost other_total = { 0 };
+  guint32 counted_until = 0;
+
+  for (guint32 node = 1; node < profile->tree->n_nodes; node++)
+    {
+      if (profile->tree->symbol[node] != self->symbol)
+        continue;
+      ember_cost_add (&other_self, profile->other_self[node]);
+      if (node < counted_until)
+        continue;
+      ember_cost_add (&other_total, profile->other_total[node]);
+      counted_until = profile->tree->end[node];
+    }
+  self->self_change = ember_profile_judge (profile, self->self, other_self);
+  self->total_change = ember_profile_judge (profile, self->total, other_total);
+}
+
 EmberMethodReport *
 ember_method_report_new (EmberProfile *profile, guint32 symbol)
 {
@@ -116,6 +138,8 @@ ember_method_report_new (EmberProfile *profile, guint32 symbol)
       find_threads (self, stacks);
       find_occurrences (self, stacks);
     }
+  if (ember_profile_is_compared (profile))
+    find_changes (self);
   ember_density_seal (self->occurrences);
   return self;
 }

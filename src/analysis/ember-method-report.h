@@ -10,6 +10,8 @@ typedef struct
   guint32 symbol;
   EmberCost self;
   EmberCost total;
+  EmberChange self_change; /* these two are for a compared profile */
+  EmberChange total_change;
   gboolean has_safe_points; /* some of its own cost was sampled in a safe point that it called */
 
   /* Of EmberHotSpot, largest first. */

@@ -1,5 +1,6 @@
 #include "ember-outline.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A node with a cost of its own, and how far its stack has been climbed towards the root. */
@@ -263,6 +264,40 @@ ember_outline_locate (EmberOutline *self, guint32 symbol, const GArray *path)
       branch = ember_outline_find (self, heaviest_path);
     }
   return branch != &self->root ? branch : NULL;
+}
+
+/* Returns: (nullable): the child that carries most of the change in @branch. */
+static EmberBranch *
+find_most_changed (EmberOutline *self, EmberBranch *branch)
+{
+  EmberChange own = ember_profile_judge (self->profile, branch->total, branch->other_total);
+  double largest = branch->depth > 0 ? fabs (ember_change_delta (&own)) / 2 : 0;
+  guint n_children;
+  EmberBranch *children = ember_outline_get_children (self, branch, &n_children);
+  EmberBranch *found = NULL;
+
+  for (guint i = 0; i < n_children; i++)
+    {
+      EmberChange change = ember_profile_judge (self->profile, children[i].total, children[i].other_total);
+
+      if (change.is_significant && fabs (ember_change_delta (&change)) > largest)
+        {
+          largest = fabs (ember_change_delta (&change));
+          found = &children[i];
+        }
+    }
+  return found;
+}
+
+EmberBranch *
+ember_outline_follow_change (EmberOutline *self, EmberBranch *branch)
+{
+  EmberBranch *start = branch;
+  EmberBranch *next;
+
+  while (ember_profile_is_compared (self->profile) && (next = find_most_changed (self, branch)) != NULL)
+    branch = next;
+  return branch != start ? branch : ember_outline_follow_hot_path (self, branch);
 }
 
 EmberBranch *

@@ -55,6 +55,9 @@ EmberBranch *ember_outline_locate (EmberOutline *self, guint32 symbol, const GAr
 /* Returns: the end of the path from @branch along which most of its cost lies. */
 EmberBranch *ember_outline_follow_hot_path (EmberOutline *self, EmberBranch *branch);
 
+/* The same for a comparison's change. Without one that is more than noise, it is the hot path. */
+EmberBranch *ember_outline_follow_change (EmberOutline *self, EmberBranch *branch);
+
 /* Returns: (transfer full): the path of @branch. */
 GArray *ember_branch_dup_path (const EmberBranch *branch);
 gboolean ember_path_equal (const GArray *a, const GArray *b);

@@ -344,3 +344,15 @@ ember_profile_find_heaviest (const EmberProfile *self, guint32 symbol)
       heaviest = node;
   return heaviest;
 }
+
+gboolean
+ember_profiles_are_alike (const EmberProfile *a, const EmberProfile *b)
+{
+  /* Each comparison merges a tree of its own. */
+  if (ember_profile_is_compared (a) && ember_profile_is_compared (b))
+    {
+      a = g_ptr_array_index (a->runs, 0);
+      b = g_ptr_array_index (b->runs, 0);
+    }
+  return a->tree == b->tree && a->series == b->series;
+}

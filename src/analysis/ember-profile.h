@@ -47,6 +47,9 @@ ember_profile_is_compared (const EmberProfile *self)
   return self->other_self != NULL;
 }
 
+/* Returns: whether both weigh the same metric on the same frames, whatever their ranges and threads. */
+gboolean ember_profiles_are_alike (const EmberProfile *a, const EmberProfile *b);
+
 /* Judges a @cost of a compared profile against that of the @other side. */
 EmberChange ember_profile_judge (const EmberProfile *self, EmberCost cost, EmberCost other);
 

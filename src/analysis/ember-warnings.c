@@ -5,6 +5,7 @@
 #include "ember-format.h"
 #include "ember-module-list.h"
 #include "ember-vocabulary.h"
+#include "heap/ember-heap-caveats.h"
 
 #define LARGER_BUFFER _ ("Record with a larger “--buffersize” or with fewer providers.")
 #define STOP_IN_ORDER \
@@ -179,7 +180,8 @@ ember_trace_list_warnings (const EmberTrace *trace)
     g_array_index (warnings, EmberWarning, i).is_data_loss = TRUE;
 
   add_repairs (warnings, trace->index->facts.flaws);
-  if (trace->thread_samples == NULL && !trace->index->facts.is_untimed &&
+  ember_heap_add_warnings (warnings, trace->index);
+  if (trace->thread_samples == NULL && !trace->index->facts.is_untimed && trace->index->heaps->len == 0 &&
       ember_trace_find_metric (trace, "cpu") == NULL && trace->index->native->modules->len == 0)
     add (warnings, "no-samples", ember_metric_describe ("wall").advice,
          _ ("The trace has no thread samples, so it cannot show where time went."));

@@ -3,6 +3,7 @@
 #include "cli-baseline.h"
 #include "cli-commands.h"
 #include "cli-diff-output.h"
+#include "cli-heap-commands.h"
 #include "cli-profile.h"
 #include "cli-table.h"
 #include "compare/ember-change-words.h"
@@ -187,6 +188,24 @@ compare_profiles (CliInvocation *invocation,
 }
 
 static gboolean
+compare_heaps (CliInvocation *invocation,
+               const Options *options,
+               const EmberBaseline *baseline,
+               GError **error)
+{
+  if (options->limits != NULL || options->wants_markdown || options->other_runs != NULL ||
+      baseline->runs->len > 1)
+    {
+      g_set_error_literal (error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                           _ ("--budget, --markdown, --run and --baseline are for profiles. To compare more "
+                              "than two heap snapshots, use “heap --earlier”."));
+      return FALSE;
+    }
+  return cli_print_heap_diff (invocation, ember_baseline_get_trace (baseline), options->grouping,
+                              options->fail_above != NULL ? options->largest_rise : -1, error);
+}
+
+static gboolean
 run (CliInvocation *invocation, GStrv *argv, GError **error)
 {
   g_auto (Options) options = { 0 };
@@ -210,6 +229,8 @@ run (CliInvocation *invocation, GStrv *argv, GError **error)
       !check_options (&options, invocation, error) || !cli_invocation_open (invocation, error))
     return FALSE;
   baseline = cli_baseline_open (&options.baseline, invocation, error);
+  if (baseline != NULL && cli_is_about_heap (invocation, ember_baseline_get_trace (baseline)))
+    return compare_heaps (invocation, &options, baseline, error);
   return baseline != NULL && compare_profiles (invocation, &options, baseline, error);
 }
 

@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "cli-commands.h"
+#include "cli-heap-commands.h"
 #include "cli-profile.h"
 #include "cli-table.h"
 #include "ember-hot-spots.h"
@@ -106,6 +107,8 @@ print_top (CliInvocation *invocation, EmberSort sort, int grouping, GError **err
   g_autoptr (EmberProfile) profile = NULL;
   g_autoptr (CliJson) json = NULL;
 
+  if (grouping != CLI_BY_OBJECT_TYPE && cli_is_about_heap (invocation, NULL))
+    return cli_print_heap_top (invocation, sort == EMBER_SORT_TOTAL, grouping, error);
   if (!cli_apply_grouping (invocation, grouping, error))
     return FALSE;
 

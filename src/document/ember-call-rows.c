@@ -9,7 +9,7 @@ ember_call_rows_new (void)
 
   self->rows = g_ptr_array_new ();
   self->expanded = g_hash_table_new (NULL, NULL);
-  self->sort = EMBER_SORT_TOTAL;
+  self->order = (EmberRowOrder){ EMBER_SORT_TOTAL, EMBER_ORDER_DELTA, TRUE };
   return self;
 }
 
@@ -39,27 +39,62 @@ ember_call_rows_is_expanded (const EmberCallRows *self, const EmberBranch *branc
   return branch->depth == 0 || g_hash_table_contains (self->expanded, hash_path (branch));
 }
 
+EmberChangeRow
+ember_branch_judge (const EmberBranch *branch, const EmberProfile *profile, guint32 id)
+{
+  const EmberSymbol *symbol = ember_profile_symbol (profile, branch->symbol);
+
+  return (EmberChangeRow){ id, symbol->name, symbol->label,
+                           ember_profile_judge (profile, branch->self, branch->other_self),
+                           ember_profile_judge (profile, branch->total, branch->other_total) };
+}
+
+static void
+rank_by_change (EmberCallRows *self, const EmberBranch *children, guint n_children, guint *positions)
+{
+  g_autoptr (GArray) rows =
+      g_array_set_size (g_array_new (FALSE, FALSE, sizeof (EmberChangeRow)), n_children);
+
+  for (guint i = 0; i < n_children; i++)
+    g_array_index (rows, EmberChangeRow, i) =
+        ember_branch_judge (&children[i], ember_outline_get_profile (self->outline), i);
+  ember_changes_sort (rows, self->order.change, self->order.is_inclusive);
+  for (guint i = 0; i < n_children; i++)
+    positions[i] = g_array_index (rows, EmberChangeRow, i).id;
+}
+
+static void
+rank_by_cost (EmberCallRows *self, const EmberBranch *children, guint n_children, guint *positions)
+{
+  g_autoptr (GArray) rows = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (EmberHotSpot)), n_children);
+
+  for (guint i = 0; i < n_children; i++)
+    {
+      const EmberSymbol *symbol =
+          ember_profile_symbol (ember_outline_get_profile (self->outline), children[i].symbol);
+
+      g_array_index (rows, EmberHotSpot, i) =
+          (EmberHotSpot){ i, symbol->name, symbol->label, children[i].self, children[i].total };
+    }
+  ember_hot_spots_sort (rows, self->order.sort);
+  for (guint i = 0; i < n_children; i++)
+    positions[i] = g_array_index (rows, EmberHotSpot, i).id;
+}
+
 /* The last child goes first, since they are taken from the end. */
 static void
 push_children (EmberCallRows *self, EmberBranch *branch, GPtrArray *pending)
 {
-  const EmberProfile *profile = ember_outline_get_profile (self->outline);
-  g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (EmberHotSpot));
   guint n_children;
   EmberBranch *children = ember_outline_get_children (self->outline, branch, &n_children);
+  g_autofree guint *positions = g_new (guint, n_children);
 
+  if (ember_profile_is_compared (ember_outline_get_profile (self->outline)))
+    rank_by_change (self, children, n_children, positions);
+  else
+    rank_by_cost (self, children, n_children, positions);
   for (guint i = 0; i < n_children; i++)
-    {
-      const EmberSymbol *symbol = ember_profile_symbol (profile, children[i].symbol);
-
-      g_array_append_vals (
-          order, &(EmberHotSpot){ i, symbol->name, symbol->label, children[i].self, children[i].total }, 1);
-    }
-  ember_hot_spots_sort (order, self->sort);
-  for (guint i = 0; i < n_children; i++)
-    g_ptr_array_add (
-        pending,
-        &children[g_array_index (order, EmberHotSpot, self->is_reversed ? i : n_children - 1 - i).id]);
+    g_ptr_array_add (pending, &children[positions[self->order.is_reversed ? i : n_children - 1 - i]]);
 }
 
 static void
@@ -93,7 +128,7 @@ is_same_kind (const EmberOutline *outline, const EmberProfile *profile, gboolean
 {
   const EmberProfile *shown = outline != NULL ? ember_outline_get_profile (outline) : NULL;
 
-  return shown != NULL && shown->tree == profile->tree && shown->series == profile->series &&
+  return shown != NULL && ember_profiles_are_alike (shown, profile) &&
          ember_outline_is_inverted (outline) == is_inverted;
 }
 
@@ -107,7 +142,7 @@ ember_call_rows_show (EmberCallRows *self, EmberProfile *profile, gboolean is_in
   if (!self->is_arranged_by_user)
     {
       const EmberBranch *end =
-          ember_outline_follow_hot_path (self->outline, ember_outline_get_root (self->outline));
+          ember_outline_follow_change (self->outline, ember_outline_get_root (self->outline));
 
       /* Bottom up, the whole path to the root would push the other methods out of sight. */
       while (is_inverted && end->depth > 4)
@@ -119,10 +154,9 @@ ember_call_rows_show (EmberCallRows *self, EmberProfile *profile, gboolean is_in
 }
 
 void
-ember_call_rows_sort (EmberCallRows *self, EmberSort sort, gboolean is_reversed)
+ember_call_rows_sort (EmberCallRows *self, EmberRowOrder order)
 {
-  self->sort = sort;
-  self->is_reversed = is_reversed;
+  self->order = order;
   if (self->outline != NULL)
     rebuild (self);
 }

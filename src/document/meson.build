@@ -7,6 +7,7 @@ document_dep = declare_dependency(
     'ember-attachments.c',
     'ember-baseline-order.c',
     'ember-bundle.c',
+    'ember-call-list.c',
     'ember-call-rows.c',
     'ember-document.c',
     'ember-filter-sets.c',

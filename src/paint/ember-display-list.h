@@ -55,7 +55,8 @@ typedef enum
   EMBER_HIT_TRACK_LABEL,
   EMBER_HIT_EXPANDER,
   EMBER_HIT_RULER,
-  EMBER_HIT_GONE, /* data is an EmberChangeRow, id its symbol */
+  EMBER_HIT_SNAPSHOT, /* data is an EmberHeapSnapshot, id its position */
+  EMBER_HIT_GONE,     /* data is an EmberChangeRow, id its symbol */
 } EmberHitKind;
 
 /* A place that answers to the pointer. */

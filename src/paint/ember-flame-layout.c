@@ -5,6 +5,7 @@
 
 #include "compare/ember-change-words.h"
 #include "ember-format.h"
+#include "heap/ember-dominator-profile.h"
 
 /* Names are compared only among siblings that are wide enough to show one. */
 #define LABELLED_WIDTH 24
@@ -43,6 +44,8 @@ ember_profile_dup_root_label (const EmberProfile *profile)
 {
   g_autofree char *total = describe_total (profile);
 
+  if (g_str_equal (profile->query.metric, EMBER_RETAINED_METRIC))
+    return g_strdup_printf (_ ("All reachable objects, %s"), total);
   /* Translators: %s is a total, such as "3.4 s". */
   return g_strdup_printf (profile->query.threads != NULL ? _ ("Chosen threads, %s") : _ ("All threads, %s"),
                           total);

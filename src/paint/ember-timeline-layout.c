@@ -4,6 +4,7 @@
 
 #include "ember-legend.h"
 #include "ember-track-painters.h"
+#include "heap/ember-snapshot-marks.h"
 
 #define LABEL_ROWS 8.5
 #define MARGIN 8
@@ -116,6 +117,10 @@ paint_body (const EmberTrackCanvas *canvas, EmberBox body, EmberTrackKey key)
       break;
     case EMBER_TRACK_HEAP:
       ember_paint_heap (canvas, body);
+      break;
+    case EMBER_TRACK_SNAPSHOTS:
+      ember_paint_snapshot_marks (canvas->painter, body, &canvas->axis, canvas->view->lanes->trace->index,
+                                  EMBER_HIT_SNAPSHOT);
       break;
     case EMBER_TRACK_SPANS:
       ember_paint_spans (canvas, body, ember_track_id (key));

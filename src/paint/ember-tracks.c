@@ -116,6 +116,7 @@ ember_timeline_list_tracks (const EmberTimelineView *view, gboolean all)
   offer (&listing, trace->spans[EMBER_SPAN_GC_PAUSE]->len + trace->spans[EMBER_SPAN_GC_BACKGROUND]->len > 0,
          EMBER_TRACK_GC, 0);
   offer (&listing, ember_trace_count_counters (trace, EMBER_COUNTER_HEAP) > 0, EMBER_TRACK_HEAP, 0);
+  offer (&listing, trace->index->heaps->len > 0, EMBER_TRACK_SNAPSHOTS, 0);
   for (gsize i = 0; i < G_N_ELEMENTS (span_tracks); i++)
     offer (&listing, trace->spans[span_tracks[i]]->len > 0, EMBER_TRACK_SPANS, span_tracks[i]);
   offer (&listing,
@@ -168,6 +169,8 @@ ember_track_dup_label (const EmberLanes *lanes, EmberTrackKey key)
       return g_strdup (_ ("GC"));
     case EMBER_TRACK_HEAP:
       return g_strdup (_ ("Heap after GC"));
+    case EMBER_TRACK_SNAPSHOTS:
+      return g_strdup (_ ("Heap snapshots"));
     case EMBER_TRACK_SPANS:
       return g_strdup (_ (ember_span_kinds[ember_track_id (key)].label));
     case EMBER_TRACK_POOL:

@@ -10,6 +10,7 @@ typedef enum
   EMBER_TRACK_ACTIVITY,
   EMBER_TRACK_GC,
   EMBER_TRACK_HEAP,
+  EMBER_TRACK_SNAPSHOTS,
   EMBER_TRACK_SPANS, /* the id is an EmberSpanKind */
   EMBER_TRACK_POOL,
   EMBER_TRACK_THREAD,  /* the id is a position among the lanes' threads */

@@ -17,19 +17,13 @@ static const struct
   const char *action;
   const char *keys[2];
 } accelerators[] = {
-  { "app.quit", { "<Control>q" } },
-  { "win.open", { "<Control>o" } },
-  { "win.close-tab", { "<Control>w" } },
-  { "trace.back", { "<Alt>Left" } },
-  { "trace.forward", { "<Alt>Right" } },
-  { "trace.page::summary", { "<Alt>1" } },
-  { "trace.page::flame", { "<Alt>2" } },
-  { "trace.page::calls", { "<Alt>3" } },
-  { "trace.page::events", { "<Alt>4" } },
-  { "trace.focus-timeline", { "<Alt>0" } },
-  { "trace.find", { "<Control>f" } },
-  { "trace.details", { "F9" } },
-  { "trace.choose-baseline", { "<Control>b" } },
+  { "app.quit", { "<Control>q" } },          { "win.open", { "<Control>o" } },
+  { "win.close-tab", { "<Control>w" } },     { "trace.back", { "<Alt>Left" } },
+  { "trace.forward", { "<Alt>Right" } },     { "trace.page::summary", { "<Alt>1" } },
+  { "trace.page::flame", { "<Alt>2" } },     { "trace.page::calls", { "<Alt>3" } },
+  { "trace.page::events", { "<Alt>4" } },    { "trace.focus-timeline", { "<Alt>0" } },
+  { "trace.find", { "<Control>f" } },        { "trace.details", { "F9" } },
+  { "trace.type-filter", { "<Control>l" } }, { "trace.choose-baseline", { "<Control>b" } },
 };
 
 static const GOptionEntry options[] = {

@@ -2,10 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ember-call-rows.h"
-#include "ember-format.h"
-#include "ember-table.h"
-#include "ember-vocabulary.h"
+#include "ember-call-columns.h"
+#include "ember-filter-actions.h"
 
 typedef enum
 {
@@ -15,22 +13,6 @@ typedef enum
   MODE_TYPES,
   N_MODES
 } Mode;
-
-enum
-{
-  COLUMN_NAME,
-  COLUMN_TOTAL,
-  COLUMN_SELF
-};
-
-/* A flat list, as it is asked for and as it comes back. */
-typedef struct
-{
-  EmberProfile *profile;
-  Mode mode;
-  EmberSort sort;
-  GArray *rows;
-} List;
 
 struct _EmberCallsPage
 {
@@ -43,36 +25,19 @@ struct _EmberCallsPage
   GtkToggleButton *methods_button;
   GtkToggleButton *types_button;
   GtkLabel *hint;
+  GtkToggleButton *inclusive_button;
+  GtkToggleButton *exclusive_button;
 
   Mode mode;
   gboolean awaits_types;
-  EmberSort sort;
-  gboolean is_reversed;
+  EmberRowOrder order;
   EmberCallRows *tree;
-  List *list; /* NULL while a tree is shown */
+  EmberCallList *list; /* NULL while a tree is shown */
   EmberWorker *lister;
   GArray *cursor; /* the path of the selected row; bottom up, the selection has none */
 };
 
 G_DEFINE_FINAL_TYPE (EmberCallsPage, ember_calls_page, EMBER_TYPE_PANE)
-
-#define COST_WIDTH 16
-
-static const EmberColumn tree_columns[] = { { N_ ("Method"), 0, EMBER_COLUMN_SORTABLE },
-                                            { N_ ("Inclusive"), COST_WIDTH, EMBER_COLUMN_COSTS },
-                                            { N_ ("Exclusive"), COST_WIDTH, EMBER_COLUMN_COSTS },
-                                            { NULL } };
-static const EmberColumn method_columns[] = { { N_ ("Method"), 0, EMBER_COLUMN_SORTABLE },
-                                              { N_ ("Inclusive"), COST_WIDTH, EMBER_COLUMN_COSTS },
-                                              { N_ ("Exclusive"), COST_WIDTH, EMBER_COLUMN_COSTS },
-                                              { NULL } };
-static const EmberColumn allocation_columns[] = { { N_ ("Type"), 0, EMBER_COLUMN_SORTABLE },
-                                                  { N_ ("Allocated"), COST_WIDTH, EMBER_COLUMN_COSTS },
-                                                  { N_ ("In Large Objects"), COST_WIDTH, EMBER_COLUMN_COSTS },
-                                                  { NULL } };
-static const EmberColumn exception_columns[] = { { N_ ("Type"), 0, EMBER_COLUMN_SORTABLE },
-                                                 { N_ ("Thrown"), COST_WIDTH, EMBER_COLUMN_COSTS },
-                                                 { NULL } };
 
 static const char *const hints[] = {
   N_ ("Each method, with those that it calls beneath it"),
@@ -81,68 +46,24 @@ static const char *const hints[] = {
   N_ ("Double-click a type to see the calls that made it"),
 };
 
-static const EmberHotSpot *
-hot_spot_at (EmberCallsPage *self, guint row)
-{
-  const GArray *rows = self->list->rows;
-
-  return &g_array_index (rows, EmberHotSpot, self->is_reversed ? rows->len - 1 - row : row);
-}
-
-static EmberCellContent
-fill_from_list (EmberCallsPage *self, guint row, guint column)
-{
-  const EmberProfile *profile = self->list->profile;
-  const EmberHotSpot *spot = hot_spot_at (self, row);
-
-  if (column != COLUMN_NAME)
-    return ember_cell_content_of_cost (profile,
-                                       column == COLUMN_TOTAL ? spot->total.weight : spot->self.weight);
-  if (self->list->mode == MODE_METHODS)
-    return ember_cell_content_of_symbol (ember_profile_symbol (profile, spot->id));
-  return (EmberCellContent){ g_strdup (spot->label),
-                             g_strdup (ember_trait_get_label (
-                                 ember_index_object_type (profile->trace->index, spot->id)->trait)) };
-}
-
-static EmberCellContent
-fill_from_tree (EmberCallsPage *self, guint row, guint column)
-{
-  const EmberProfile *profile = ember_outline_get_profile (self->tree->outline);
-  EmberBranch *branch = g_ptr_array_index (self->tree->rows, row);
-  EmberCellContent content;
-
-  if (column != COLUMN_NAME)
-    return ember_cell_content_of_cost (profile,
-                                       column == COLUMN_TOTAL ? branch->total.weight : branch->self.weight);
-
-  content = ember_cell_content_of_symbol (ember_profile_symbol (profile, branch->symbol));
-  content.depth = branch->depth - 1;
-  content.deepest = self->tree->depth;
-  content.expander = EMBER_EXPANDER_LEAF;
-  if (ember_outline_has_children (self->tree->outline, branch))
-    content.expander =
-        ember_call_rows_is_expanded (self->tree, branch) ? EMBER_EXPANDER_EXPANDED : EMBER_EXPANDER_COLLAPSED;
-  return content;
-}
-
 static EmberCellContent
 fill (gpointer owner, guint row, guint column)
 {
   EmberCallsPage *self = owner;
 
-  return self->list != NULL ? fill_from_list (self, row, column) : fill_from_tree (self, row, column);
+  return self->list != NULL ? ember_call_list_fill (self->list, row, column)
+                            : ember_call_rows_fill (self->tree, row, column);
 }
 
 static guint
 find_focus_in_list (EmberCallsPage *self)
 {
   EmberSelection *selection = ember_pane_get_selection (self);
-  guint32 id = self->list->mode == MODE_TYPES ? ember_selection_get_query (selection)->object_type
-                                              : ember_selection_get_focus (selection)->symbol;
+  guint32 id = self->list->is_of_types ? ember_selection_get_query (selection)->object_type
+                                       : ember_selection_get_focus (selection)->symbol;
 
   for (guint row = 0; row < self->list->rows->len; row++)
-    if (hot_spot_at (self, row)->id == id)
+    if (ember_call_list_get_id (self->list, row) == id)
       return row;
   return EMBER_NO_ROW;
 }
@@ -172,69 +93,38 @@ show_rows (EmberCallsPage *self)
 }
 
 static void
-list_free (gpointer data)
-{
-  List *list = data;
-
-  ember_profile_unref (list->profile);
-  g_clear_pointer (&list->rows, g_array_unref);
-  g_free (list);
-}
-
-static gpointer
-make_list (gpointer request, GCancellable *cancellable, GError **error)
-{
-  List *list = g_memdup2 (request, sizeof *list);
-
-  ember_profile_ref (list->profile);
-  list->rows = list->mode == MODE_TYPES ? ember_hot_spots_of_object_types (list->profile)
-                                        : ember_hot_spots_of_symbols (list->profile, list->sort);
-  if (list->mode == MODE_TYPES)
-    ember_hot_spots_sort (list->rows, list->sort);
-  return list;
-}
-
-static void
-set_columns (EmberCallsPage *self, const EmberColumn *columns)
-{
-  ember_table_set_columns (self->table, columns,
-                           self->sort == EMBER_SORT_SELF    ? COLUMN_SELF
-                           : self->sort == EMBER_SORT_TOTAL ? COLUMN_TOTAL
-                                                            : COLUMN_NAME);
-}
-
-static void
 show_list (gpointer owner, gpointer result, const GError *error)
 {
   EmberCallsPage *self = owner;
-  List *list = result;
+  EmberCallList *list = result;
 
-  set_columns (self, list->mode == MODE_METHODS                ? method_columns
-                     : list->profile->unit == EMBER_UNIT_BYTES ? allocation_columns
-                                                               : exception_columns);
-  g_clear_pointer (&self->list, list_free);
+  ember_table_set_call_columns (self->table, list->profile, list, list->order);
+  g_clear_pointer (&self->list, ember_call_list_free);
   self->list = list;
   show_rows (self);
 }
 
-static const EmberWork listing = { make_list, show_list, list_free, list_free };
+static const EmberWork listing = { ember_call_list_run, show_list, (GDestroyNotify) ember_call_list_free,
+                                   (GDestroyNotify) ember_call_list_free };
 
 static void
 show_tree (EmberCallsPage *self)
 {
-  gboolean is_new = self->list != NULL || self->tree->outline == NULL;
+  gboolean is_new = self->list != NULL || self->tree->outline == NULL ||
+                    !ember_profiles_are_alike (ember_outline_get_profile (self->tree->outline),
+                                               ember_pane_get_profile (self));
 
   ember_worker_cancel (self->lister);
-  set_columns (self, tree_columns);
-  g_clear_pointer (&self->list, list_free);
-  ember_call_rows_sort (self->tree, self->sort, self->is_reversed);
+  ember_table_set_call_columns (self->table, ember_pane_get_profile (self), NULL, self->order);
+  g_clear_pointer (&self->list, ember_call_list_free);
+  ember_call_rows_sort (self->tree, self->order);
   ember_call_rows_show (self->tree, ember_pane_get_profile (self), self->mode == MODE_BOTTOM_UP);
   show_rows (self);
   if (is_new && self->mode == MODE_TOP_DOWN &&
       ember_selection_get_focus (ember_pane_get_selection (self))->symbol == 0 && self->tree->rows->len > 0)
     ember_table_scroll_to (
         self->table, ember_call_rows_reveal (
-                         self->tree, ember_outline_follow_hot_path (
+                         self->tree, ember_outline_follow_change (
                                          self->tree->outline, ember_outline_get_root (self->tree->outline))));
 }
 
@@ -257,15 +147,18 @@ show_profile (EmberPane *pane)
       return;
     }
 
+  gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->inclusive_button)),
+                          ember_profile_is_compared (profile) && self->mode != MODE_TYPES);
   gtk_label_set_text (self->hint, _ (hints[self->mode]));
   gtk_stack_set_visible_child_name (
       self->stack, ember_pane_explain_emptiness (self, self->empty_page) ? "empty" : "table");
   if (self->mode < MODE_METHODS)
     show_tree (self);
   else
-    ember_worker_submit (
-        self->lister,
-        g_memdup2 (&(List){ ember_profile_ref (profile), self->mode, self->sort }, sizeof (List)));
+    ember_worker_submit (self->lister,
+                         ember_call_list_new (profile,
+                                              ember_document_get_comparison (ember_pane_get_document (self)),
+                                              self->mode == MODE_TYPES, self->order));
 }
 
 static void
@@ -297,10 +190,19 @@ on_mode_toggled (EmberCallsPage *self, GtkToggleButton *button)
     if (buttons[mode] == button)
       self->mode = mode;
   if (!was_tree || self->mode >= MODE_METHODS)
-    {
-      self->sort = self->mode == MODE_METHODS ? EMBER_SORT_SELF : EMBER_SORT_TOTAL;
-      self->is_reversed = FALSE;
-    }
+    self->order = (EmberRowOrder){ self->mode == MODE_METHODS ? EMBER_SORT_SELF : EMBER_SORT_TOTAL,
+                                   EMBER_ORDER_DELTA, self->mode != MODE_METHODS };
+  gtk_toggle_button_set_active (self->order.is_inclusive ? self->inclusive_button : self->exclusive_button,
+                                TRUE);
+  show_profile (EMBER_PANE (self));
+}
+
+static void
+on_inclusive_toggled (EmberCallsPage *self)
+{
+  if (self->order.is_inclusive == gtk_toggle_button_get_active (self->inclusive_button))
+    return;
+  self->order.is_inclusive = !self->order.is_inclusive;
   show_profile (EMBER_PANE (self));
 }
 
@@ -321,8 +223,9 @@ select_row (gpointer owner, guint row)
 
   if (self->list == NULL)
     select_branch (self, g_ptr_array_index (self->tree->rows, row));
-  else if (self->list->mode == MODE_METHODS)
-    ember_selection_set_focus (ember_pane_get_selection (self), &(EmberFocus){ hot_spot_at (self, row)->id });
+  else if (!self->list->is_of_types)
+    ember_selection_set_focus (ember_pane_get_selection (self),
+                               &(EmberFocus){ ember_call_list_get_id (self->list, row) });
 }
 
 static void
@@ -336,7 +239,7 @@ expand_row (gpointer owner, guint row, guint key)
   if (branch == NULL)
     return;
   if (key == GDK_KEY_asterisk)
-    branch = ember_outline_follow_hot_path (self->tree->outline, branch);
+    branch = ember_outline_follow_change (self->tree->outline, branch);
   else if (key == GDK_KEY_Left && !is_open)
     branch = branch->depth > 1 ? branch->parent : branch;
   else if (key == GDK_KEY_Right && is_open)
@@ -358,23 +261,21 @@ activate_row (gpointer owner, guint row)
       return;
     }
   select_row (self, row);
-  if (self->list->mode == MODE_TYPES)
+  if (self->list->is_of_types)
     {
-      query.object_type = hot_spot_at (self, row)->id;
+      query.object_type = ember_call_list_get_id (self->list, row);
       ember_selection_set_query (ember_pane_get_selection (self), &query);
     }
-  gtk_toggle_button_set_active (
-      self->list->mode == MODE_TYPES ? self->bottom_up_button : self->top_down_button, TRUE);
+  gtk_toggle_button_set_active (self->list->is_of_types ? self->bottom_up_button : self->top_down_button,
+                                TRUE);
 }
 
 static void
 sort_rows (gpointer owner, guint column, gboolean is_reversed)
 {
-  static const EmberSort sorts[] = { EMBER_SORT_LABEL, EMBER_SORT_TOTAL, EMBER_SORT_SELF };
   EmberCallsPage *self = owner;
 
-  self->sort = sorts[column];
-  self->is_reversed = is_reversed;
+  self->order = ember_row_order_by_column (self->order, ember_pane_get_profile (self), column, is_reversed);
   show_profile (EMBER_PANE (self));
 }
 
@@ -419,9 +320,11 @@ static void
 attach (EmberPane *pane)
 {
   static const EmberTableOwner functions = { fill, select_row, activate_row, sort_rows, expand_row };
+  g_autoptr (GMenuModel) menu = ember_frame_menu_new ();
   EmberCallsPage *self = EMBER_CALLS_PAGE (pane);
 
   self->lister = ember_pane_hire (self, &listing);
+  ember_table_set_menu (self->table, menu);
   ember_table_set_owner (self->table, &functions, self, _ ("Calls"));
 }
 
@@ -437,7 +340,7 @@ ember_calls_page_finalize (GObject *object)
   EmberCallsPage *self = EMBER_CALLS_PAGE (object);
 
   ember_call_rows_free (self->tree);
-  g_clear_pointer (&self->list, list_free);
+  g_clear_pointer (&self->list, ember_call_list_free);
   g_clear_pointer (&self->cursor, g_array_unref);
   G_OBJECT_CLASS (ember_calls_page_parent_class)->finalize (object);
 }
@@ -466,6 +369,9 @@ ember_calls_page_class_init (EmberCallsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberCallsPage, methods_button);
   gtk_widget_class_bind_template_child (widget_class, EmberCallsPage, types_button);
   gtk_widget_class_bind_template_child (widget_class, EmberCallsPage, hint);
+  gtk_widget_class_bind_template_child (widget_class, EmberCallsPage, inclusive_button);
+  gtk_widget_class_bind_template_child (widget_class, EmberCallsPage, exclusive_button);
+  gtk_widget_class_bind_template_callback (widget_class, on_inclusive_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_mode_toggled);
   gtk_widget_class_install_action (widget_class, "calls.invert", NULL, on_invert_action);
 }
@@ -474,7 +380,7 @@ static void
 ember_calls_page_init (EmberCallsPage *self)
 {
   self->tree = ember_call_rows_new ();
-  self->sort = EMBER_SORT_TOTAL;
+  self->order = self->tree->order;
   gtk_widget_init_template (GTK_WIDGET (self));
   ember_stack_conceal_hidden_pages (self->stack);
 }

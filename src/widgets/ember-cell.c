@@ -9,6 +9,7 @@
 #define GAP 7
 #define ROOM_FOR_NAME 280
 #define TEXT_LIMIT 500
+#define LONGEST_USUAL_NUMBER 16
 #define NOTE_OPACITY 0.62f
 
 struct _EmberCell
@@ -54,6 +55,15 @@ content_clear (EmberCellContent *content)
   g_free (content->note);
 }
 
+/* Numbers of the usual lengths all get the same room, so that a drag moves nothing. */
+static int
+count_digits (const EmberCellContent *content)
+{
+  int length = content->text != NULL ? (int) g_utf8_strlen (content->text, -1) : 0;
+
+  return length > LONGEST_USUAL_NUMBER ? length + 2 : content->note != NULL ? 16 : 8;
+}
+
 GtkWidget *
 ember_cell_new (EmberCellContent content)
 {
@@ -69,6 +79,8 @@ ember_cell_set_content (EmberCell *self, EmberCellContent content)
   g_autofree char *label =
       g_strstrip (g_strjoin (" ", content.text != NULL ? content.text : "", content.note, NULL));
 
+  if (count_digits (&content) != count_digits (&self->content))
+    gtk_widget_queue_resize (GTK_WIDGET (self));
   content_clear (&self->content);
   self->content = content;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
@@ -138,7 +150,7 @@ append_text (EmberCell *self, GtkSnapshot *snapshot, const char *text, int left,
   GtkWidget *widget = GTK_WIDGET (self);
   gboolean is_note = text == self->content.note;
   g_autoptr (PangoLayout) layout = NULL;
-  GdkRGBA color = text_color_of (widget, is_note ? NOTE_OPACITY : 1);
+  GdkRGBA color = text_color_of (widget, is_note || self->content.is_faint ? NOTE_OPACITY : 1);
   int width;
   int height;
 
@@ -261,9 +273,10 @@ ember_cell_measure (GtkWidget *widget,
                                   pango_font_metrics_get_descent (metrics)) +
                2;
   else
-    *minimum = content->is_number ? PANGO_PIXELS (pango_font_metrics_get_approximate_digit_width (metrics) *
-                                                  (content->note != NULL ? 16 : 8))
-                                  : 0;
+    *minimum =
+        content->is_number
+            ? PANGO_PIXELS (pango_font_metrics_get_approximate_digit_width (metrics) * count_digits (content))
+            : 0;
   *natural = *minimum;
   pango_font_metrics_unref (metrics);
 }

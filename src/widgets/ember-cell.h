@@ -21,6 +21,8 @@ typedef struct
   gboolean is_bold;
   double bar; /* from 0 to 1, behind the text */
 
+  gboolean is_faint;
+
   /* A swatch has the colour of the one or the other. Both are nullable, and must outlive the cell. */
   const EmberSymbol *symbol;
   const EmberSpan *span;

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "compare/ember-change-words.h"
 #include "ember-fields.h"
 #include "ember-format.h"
 #include "ember-rows.h"
@@ -122,6 +123,23 @@ note_on_method (const EmberMethodReport *report, const EmberSymbol *symbol)
 }
 
 static void
+show_changes (EmberDetails *self, const EmberMethodReport *report)
+{
+  const EmberProfile *profile = report->profile;
+  g_autofree char *inclusive =
+      ember_change_describe (profile->unit, profile->scales.per, &report->total_change);
+  g_autofree char *exclusive =
+      ember_change_describe (profile->unit, profile->scales.per, &report->self_change);
+  g_autofree char *judged =
+      g_strjoin ("\n", inclusive, ember_change_get_caveat (&report->total_change), NULL);
+
+  ember_grid_add (self->fields, _ ("Basis"), ember_per_get_label (profile->scales.per));
+  ember_grid_add (self->fields, _ ("Inclusive"), judged);
+  ember_grid_add (self->fields, _ ("Exclusive"), exclusive);
+  gtk_widget_show (GTK_WIDGET (self->fields));
+}
+
+static void
 show_method (EmberDetails *self, const EmberMethodReport *report)
 {
   const EmberProfile *profile = report->profile;
@@ -141,6 +159,8 @@ show_method (EmberDetails *self, const EmberMethodReport *report)
                       NULL, 0);
     }
   ember_rows_finish (&costs);
+  if (ember_profile_is_compared (profile))
+    show_changes (self, report);
   show_neighbours (self->callers, profile, report->callers);
   show_neighbours (self->callees, profile, report->callees);
   show_threads (self, report);

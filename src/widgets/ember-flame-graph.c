@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "compare/ember-change-words.h"
 #include "ember-flame-layout.h"
 #include "ember-format.h"
 #include "ember-vocabulary.h"
@@ -27,11 +28,24 @@ profile_of (EmberFlameGraph *self)
 }
 
 static char *
-describe_cost (const EmberProfile *profile, const char *name, gint64 weight)
+describe_change (const EmberProfile *profile, const char *name, EmberCost cost, EmberCost other)
 {
+  EmberChange change = ember_profile_judge (profile, cost, other);
+  g_autofree char *text = ember_change_describe (profile->unit, profile->scales.per, &change);
+
+  /* Translators: such as "Inclusive: 2 ms → 3 ms (+1 ms, +50%). Within noise." */
+  return g_strdup_printf (_ ("%s: %s. %s"), name, text, ember_change_get_caveat (&change));
+}
+
+static char *
+describe_cost (const EmberProfile *profile, const char *name, EmberCost cost, EmberCost other)
+{
+  gint64 weight = cost.weight;
   g_autofree char *value = ember_format_value (profile->unit, weight);
   g_autofree char *share = ember_format_share (ember_profile_share (profile, weight));
 
+  if (ember_profile_is_compared (profile))
+    return describe_change (profile, name, cost, other);
   /* Translators: such as "Inclusive: 2.1 s, 62% of the selection". */
   return g_strdup_printf (_ ("%s: %s, %s of the selection"), name, value, share);
 }
@@ -41,8 +55,8 @@ describe_branch (EmberFlameGraph *self, const EmberBranch *branch)
 {
   const EmberProfile *profile = profile_of (self);
   const EmberSymbol *symbol = ember_profile_symbol (profile, branch->symbol);
-  g_autofree char *inclusive = describe_cost (profile, _ ("Inclusive"), branch->total.weight);
-  g_autofree char *exclusive = describe_cost (profile, _ ("Exclusive"), branch->self.weight);
+  g_autofree char *inclusive = describe_cost (profile, _ ("Inclusive"), branch->total, branch->other_total);
+  g_autofree char *exclusive = describe_cost (profile, _ ("Exclusive"), branch->self, branch->other_self);
   g_autofree char *origin = ember_symbol_dup_origin (symbol);
 
   if (branch->depth == 0)
@@ -86,7 +100,7 @@ static void
 reveal_hot_path (EmberFlameGraph *self)
 {
   EmberOutline *outline = self->view.outline;
-  const EmberBranch *branch = ember_outline_follow_hot_path (outline, ember_outline_get_root (outline));
+  const EmberBranch *branch = ember_outline_follow_change (outline, ember_outline_get_root (outline));
 
   while (branch->depth > 0 &&
          (ember_outline_is_inverted (outline) ||
@@ -98,8 +112,7 @@ reveal_hot_path (EmberFlameGraph *self)
 static gboolean
 is_other_graph (const EmberOutline *shown, const EmberProfile *profile, gboolean is_inverted)
 {
-  return shown == NULL || ember_outline_get_profile (shown)->tree != profile->tree ||
-         ember_outline_get_profile (shown)->series != profile->series ||
+  return shown == NULL || !ember_profiles_are_alike (ember_outline_get_profile (shown), profile) ||
          ember_outline_is_inverted (shown) != is_inverted;
 }
 
@@ -247,7 +260,7 @@ neighbour_of (EmberFlameGraph *self, EmberBranch *branch, guint key)
       outline, key == GDK_KEY_Down || branch->parent == NULL ? branch : branch->parent, &count);
 
   if (key == GDK_KEY_asterisk)
-    return ember_outline_follow_hot_path (outline, branch);
+    return ember_outline_follow_change (outline, branch);
   if (key == GDK_KEY_Down || branch->parent == NULL)
     return count > 0 ? family : branch;
   if (key == GDK_KEY_Up)

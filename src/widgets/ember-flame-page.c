@@ -2,8 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-filter-actions.h"
 #include "ember-flame-graph.h"
 #include "ember-format.h"
+#include "ember-gone-strip.h"
 #include "ember-legend-strip.h"
 
 struct _EmberFlamePage
@@ -15,15 +17,30 @@ struct _EmberFlamePage
   GtkSearchBar *search_bar;
   GtkEditable *search_entry;
   GtkLabel *match_label;
+  GMenu *flame_menu;
+  EmberGoneStrip *gone_strip;
+  EmberLegendStrip *legend;
+  GtkToggleButton *flip_button;
   guint8 *matches;
 };
 
 G_DEFINE_FINAL_TYPE (EmberFlamePage, ember_flame_page, EMBER_TYPE_PANE)
 
+/* Returns: the side whose costs are the widths. */
+static EmberProfile *
+profile_of (EmberFlamePage *self)
+{
+  const EmberComparison *comparison = ember_document_get_comparison (ember_pane_get_document (self));
+
+  return comparison != NULL && gtk_toggle_button_get_active (self->flip_button)
+             ? comparison->profiles[EMBER_BASELINE]
+             : ember_pane_get_profile (self);
+}
+
 static void
 show_matched_share (EmberFlamePage *self)
 {
-  const EmberProfile *profile = ember_pane_get_profile (self);
+  const EmberProfile *profile = profile_of (self);
   EmberCost cost = self->matches != NULL ? ember_profile_measure (profile, self->matches) : (EmberCost){ 0 };
   g_autofree char *value = ember_format_value (profile->unit, cost.weight);
   g_autofree char *share = ember_format_share (ember_profile_share (profile, cost.weight));
@@ -86,11 +103,24 @@ static void
 show_graph (EmberPane *pane)
 {
   EmberFlamePage *self = EMBER_FLAME_PAGE (pane);
+  const EmberAnswer *answer = ember_document_get_answer (ember_pane_get_document (self));
 
-  ember_flame_graph_show (self->graph, ember_pane_get_profile (self), ember_pane_get_selection (self));
+  ember_flame_graph_show (self->graph, profile_of (self), ember_pane_get_selection (self));
+  ember_gone_strip_show (self->gone_strip, answer->profile, answer->gone);
+  ember_legend_strip_set_of_changes (self->legend, answer->comparison != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->flip_button), answer->comparison != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.flip", answer->comparison != NULL);
   gtk_stack_set_visible_child_name (
       self->stack, ember_pane_explain_emptiness (self, self->empty_page) ? "empty" : "graph");
-  show_matched_share (self);
+  on_search_changed (self);
+}
+
+static void
+on_flip_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  GtkToggleButton *button = EMBER_FLAME_PAGE (widget)->flip_button;
+
+  gtk_toggle_button_set_active (button, !gtk_toggle_button_get_active (button));
 }
 
 static void
@@ -124,6 +154,7 @@ ember_flame_page_class_init (EmberFlamePageClass *klass)
   EMBER_PANE_CLASS (klass)->show_focus = show_focus;
 
   g_type_ensure (EMBER_TYPE_FLAME_GRAPH);
+  g_type_ensure (EMBER_TYPE_GONE_STRIP);
   g_type_ensure (EMBER_TYPE_LEGEND_STRIP);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCE_PATH "ember-flame-page.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberFlamePage, stack);
@@ -132,8 +163,14 @@ ember_flame_page_class_init (EmberFlamePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberFlamePage, search_bar);
   gtk_widget_class_bind_template_child (widget_class, EmberFlamePage, search_entry);
   gtk_widget_class_bind_template_child (widget_class, EmberFlamePage, match_label);
+  gtk_widget_class_bind_template_child (widget_class, EmberFlamePage, flame_menu);
+  gtk_widget_class_bind_template_child (widget_class, EmberFlamePage, gone_strip);
+  gtk_widget_class_bind_template_child (widget_class, EmberFlamePage, legend);
+  gtk_widget_class_bind_template_child (widget_class, EmberFlamePage, flip_button);
+  gtk_widget_class_bind_template_callback (widget_class, show_graph);
   gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_search_mode_changed);
+  gtk_widget_class_install_action (widget_class, "flame.flip", NULL, on_flip_action);
   gtk_widget_class_install_action (widget_class, "search.next", NULL, on_step_action);
   gtk_widget_class_install_action (widget_class, "search.previous", NULL, on_step_action);
 }
@@ -141,7 +178,10 @@ ember_flame_page_class_init (EmberFlamePageClass *klass)
 static void
 ember_flame_page_init (EmberFlamePage *self)
 {
+  g_autoptr (GMenuModel) frame_menu = ember_frame_menu_new ();
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_menu_append_section (self->flame_menu, NULL, frame_menu);
   ember_stack_conceal_hidden_pages (self->stack);
   gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
 }

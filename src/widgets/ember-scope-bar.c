@@ -2,7 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-filter-actions.h"
+#include "ember-filter-chips.h"
+#include "ember-filter-entry.h"
+#include "ember-filter-set-list.h"
 #include "ember-format.h"
+#include "ember-namespace-tree.h"
 #include "ember-vocabulary.h"
 
 struct _EmberScopeBar
@@ -94,6 +99,7 @@ attach (EmberPane *pane)
 {
   const EmberTrace *trace = ember_pane_get_trace (pane);
 
+  ember_add_filter_actions (pane);
   for (guint i = 0; i < trace->metrics->len; i++)
     {
       const char *name = ((const EmberSeries *) g_ptr_array_index (trace->metrics, i))->name;
@@ -128,6 +134,10 @@ ember_scope_bar_class_init (EmberScopeBarClass *klass)
   pane_class->show_scope = show_scope;
   pane_class->show_profile = show_profile;
 
+  g_type_ensure (EMBER_TYPE_FILTER_CHIPS);
+  g_type_ensure (EMBER_TYPE_FILTER_ENTRY);
+  g_type_ensure (EMBER_TYPE_FILTER_SET_LIST);
+  g_type_ensure (EMBER_TYPE_NAMESPACE_TREE);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCE_PATH "ember-scope-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberScopeBar, metric_button);
   gtk_widget_class_bind_template_child (widget_class, EmberScopeBar, metric_menu);

@@ -5,6 +5,7 @@
 #include "ember-span-list.h"
 #include "ember-timeline-layout.h"
 #include "ember-timeline-probe.h"
+#include "heap/ember-retention-words.h"
 
 #define NARROWEST_VIEW (10 * EMBER_MICROSECOND)
 #define DRAG_THRESHOLD 4
@@ -214,6 +215,8 @@ describe (EmberCanvas *canvas, const EmberHit *hit, double x)
     {
     case EMBER_HIT_SPAN:
       return ember_span_describe (lanes->trace, hit->data);
+    case EMBER_HIT_SNAPSHOT:
+      return ember_heap_snapshot_describe (hit->data);
     case EMBER_HIT_NODE:
       return ember_symbol_dup_qualified_label (
           ember_symbol_table_get (lanes->tree->symbols, lanes->tree->symbol[hit->id]));
@@ -281,6 +284,8 @@ click (EmberCanvas *canvas, const EmberHit *hit, int n_presses, GdkModifierType 
                                              ember_axis_time (&axis, hit->box.x + hit->box.width) });
   else if (hit->kind == EMBER_HIT_NODE)
     focus_on_node (self, hit->id);
+  else if (hit->kind == EMBER_HIT_SNAPSHOT)
+    gtk_widget_activate_action (GTK_WIDGET (self), "trace.show-snapshot", "u", hit->id);
   else
     choose_track (self, hit->id);
 

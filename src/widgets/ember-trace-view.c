@@ -62,6 +62,12 @@ on_page (GSimpleAction *action, GVariant *name, gpointer self)
 }
 
 static void
+on_show_calls (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  show_page (self, "calls");
+}
+
+static void
 on_find (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   EmberTraceView *self = user_data;
@@ -111,9 +117,10 @@ on_focus_timeline (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static const GActionEntry entries[] = {
-  { "page", on_page, "s", "'summary'" },       { "find", on_find },
-  { "show-events", on_show_events, "u" },      { "show-request", on_show_request, "u" },
-  { "show-allocations", on_show_allocations }, { "focus-timeline", on_focus_timeline },
+  { "page", on_page, "s", "'summary'" },    { "find", on_find },
+  { "show-calls", on_show_calls },          { "show-events", on_show_events, "u" },
+  { "show-request", on_show_request, "u" }, { "show-allocations", on_show_allocations },
+  { "focus-timeline", on_focus_timeline },
 };
 
 static void
