@@ -5,6 +5,7 @@
     <file>ember-compare-bar.ui</file>
     <file>ember-comparison-pane.ui</file>
     <file>ember-details.ui</file>
+    <file>ember-dominator-pane.ui</file>
     <file>ember-events-page.ui</file>
     <file>ember-figure.ui</file>
     <file>ember-filter-chips.ui</file>
@@ -13,9 +14,14 @@
     <file>ember-finding-row.ui</file>
     <file>ember-flame-page.ui</file>
     <file>ember-frame-menu.ui</file>
+    <file>ember-heap-page.ui</file>
+    <file>ember-heap-types.ui</file>
     <file>ember-namespace-tree.ui</file>
+    <file>ember-object-list.ui</file>
     <file>ember-query-page.ui</file>
+    <file>ember-retention-pane.ui</file>
     <file>ember-scope-bar.ui</file>
+    <file>ember-snapshot-bar.ui</file>
     <file>ember-source-pane.ui</file>
     <file>ember-start-page.ui</file>
     <file>ember-summary-page.ui</file>
@@ -39,6 +45,7 @@
     <file alias="ember-filter-symbolic.svg">icons/ember-filter-symbolic.svg</file>
     <file alias="ember-flame-symbolic.svg">icons/ember-flame-symbolic.svg</file>
     <file alias="ember-healthy-symbolic.svg">icons/ember-healthy-symbolic.svg</file>
+    <file alias="ember-heap-symbolic.svg">icons/ember-heap-symbolic.svg</file>
     <file alias="ember-query-symbolic.svg">icons/ember-query-symbolic.svg</file>
     <file alias="ember-remark-symbolic.svg">icons/ember-remark-symbolic.svg</file>
     <file alias="ember-summary-symbolic.svg">icons/ember-summary-symbolic.svg</file>

@@ -226,12 +226,10 @@ print_path (const EmberRetention *retention, const EmberHeapPath *path)
   for (guint i = 0; i < steps->len; i++)
     {
       const EmberHeapStep *step = steps->pdata[i];
-      const char *field = ember_heap_get_edge_label (retention->side.heap, step->field);
-      g_autofree char *title = ember_heap_type_dup_title (ember_retention_type_of (retention, step));
+      g_autofree char *title = ember_retention_dup_step_title (retention, step);
       g_autofree char *caption = ember_retention_dup_step_caption (retention, step);
 
-      cli_print_line ("  %s%s%s%s  (%s)", i > 0 ? "→ " : "", field, field[0] != '\0' ? ": " : "", title,
-                      caption);
+      cli_print_line ("  %s%s  (%s)", i > 0 ? "→ " : "", title, caption);
     }
   g_print ("\n");
 }

@@ -11,6 +11,8 @@ document_dep = declare_dependency(
     'ember-call-rows.c',
     'ember-document.c',
     'ember-filter-sets.c',
+    'ember-heap-listing.c',
+    'ember-heap-state.c',
     'ember-listing.c',
     'ember-open.c',
     'ember-ownership.c',

@@ -1,7 +1,6 @@
 """Runs the workload `leaky`, and takes snapshots of it with Microsoft's tools."""
 
 import contextlib
-import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -33,11 +32,12 @@ class Leaky:
 
     def dump(self, path: Path) -> Path:
         subprocess.run([dotnet_gcdump(), "collect", "--process-id", str(self.process.pid), "--output", path,
-                        "--timeout", str(tools.TIMEOUT)], env=self.env, check=True, stdout=subprocess.DEVNULL)
+                        "--timeout", str(tools.TIMEOUT)], env=self.env, check=True, capture_output=True)
         return path
 
     @contextlib.contextmanager
     def traced(self, path: Path, *options: str) -> Iterator[None]:
+        """Records with dotnet-trace, and ends the workload afterwards."""
         command: list[str | Path] = [tools.dotnet_trace(), "collect", "--process-id", str(self.process.pid),
                                      "--output", path, *options]
         with subprocess.Popen(command, env=self.env, text=True, stdin=subprocess.DEVNULL,
@@ -46,7 +46,7 @@ class Leaky:
                 tools.wait_until_recording(collector, path)
                 yield
             finally:
-                collector.send_signal(signal.SIGINT)
+                self.process.communicate("quit\n", timeout=tools.TIMEOUT)
                 collector.communicate(timeout=tools.TIMEOUT)
 
 

@@ -75,8 +75,8 @@ add_types (EmberHeapTable *self,
     }
 }
 
-static gint64
-get_sort_key (const EmberHeapRow *row, EmberHeapSort sort)
+gint64
+ember_heap_row_get_figure (const EmberHeapRow *row, EmberHeapSort sort)
 {
   EmberHeapFigures growth = ember_heap_row_get_growth (row);
   const gint64 keys[] = { 0,
@@ -97,8 +97,8 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer user_data)
   const EmberHeapTableOptions *options = user_data;
   const EmberHeapRow *first = a;
   const EmberHeapRow *second = b;
-  gint64 first_key = get_sort_key (first, options->sort);
-  gint64 second_key = get_sort_key (second, options->sort);
+  gint64 first_key = ember_heap_row_get_figure (first, options->sort);
+  gint64 second_key = ember_heap_row_get_figure (second, options->sort);
   int order = (first_key < second_key) - (first_key > second_key);
 
   if (options->sort == EMBER_HEAP_SORT_NAME && first->symbol != NULL)
@@ -261,4 +261,23 @@ ember_heap_table_list_top_level (const EmberHeapTable *self)
     if (ember_heap_table_row (self, 0)->symbol != NULL || ember_heap_table_row (self, i)->symbol == NULL)
       g_ptr_array_add (rows, (gpointer) ember_heap_table_row (self, i));
   return rows;
+}
+
+const EmberHeapRow *
+ember_heap_table_find (const EmberHeapTable *self, guint32 type)
+{
+  for (guint i = 0; i < self->rows->len; i++)
+    if (ember_heap_table_row (self, i)->type == type)
+      return ember_heap_table_row (self, i);
+  return NULL;
+}
+
+const EmberHeapRow *
+ember_heap_table_find_group (const EmberHeapTable *self, const EmberHeapRow *row)
+{
+  if (row->group == 0)
+    return NULL;
+  while (row->symbol != NULL)
+    row--;
+  return row;
 }

@@ -90,3 +90,10 @@ const EmberHeapRow *ember_heap_table_find_suspect (const EmberHeapTable *self);
 
 /* Returns: (transfer container): the EmberHeapRows of the groups, or of the types if there are no groups. */
 GPtrArray *ember_heap_table_list_top_level (const EmberHeapTable *self);
+
+/* Returns: the figure of @row that @sort goes by. */
+gint64 ember_heap_row_get_figure (const EmberHeapRow *row, EmberHeapSort sort);
+
+/* Both are (nullable): the row of a type, and the group that a row is in. */
+const EmberHeapRow *ember_heap_table_find (const EmberHeapTable *self, guint32 type);
+const EmberHeapRow *ember_heap_table_find_group (const EmberHeapTable *self, const EmberHeapRow *row);

@@ -139,6 +139,21 @@ ember_heap_get_edge_label (const EmberHeap *heap, guint32 edge_name)
                                            : ember_index_string (heap->index, edge_name);
 }
 
+char *
+ember_heap_dup_reference_title (const EmberHeap *heap, guint32 edge_name, const EmberHeapType *type)
+{
+  g_autofree char *title = ember_heap_type_dup_title (type);
+
+  return edge_name != 0 ? g_strconcat (ember_heap_get_edge_label (heap, edge_name), ": ", title, NULL)
+                        : g_steal_pointer (&title);
+}
+
+char *
+ember_retention_dup_step_title (const EmberRetention *self, const EmberHeapStep *step)
+{
+  return ember_heap_dup_reference_title (self->side.heap, step->field, ember_retention_type_of (self, step));
+}
+
 /* Returns: (nullable): the usual culprit, or else the named fields or the nearest of the user's own types. */
 static char *
 dup_means (const EmberRetention *self, const EmberHeapPath *path, const GPtrArray *steps)

@@ -36,6 +36,10 @@ const char *ember_root_kind_get_id (EmberRootKind kind);
 /* Returns: the name of an edge; an empty string if it has none. */
 const char *ember_heap_get_edge_label (const EmberHeap *heap, guint32 edge_name);
 
+/* A type's title, after the name of the field that leads to it if there is one. */
+char *ember_heap_dup_reference_title (const EmberHeap *heap, guint32 edge_name, const EmberHeapType *type);
+char *ember_retention_dup_step_title (const EmberRetention *self, const EmberHeapStep *step);
+
 /* How many objects a step stands for, or what kind of root it is. */
 char *ember_retention_dup_step_caption (const EmberRetention *self, const EmberHeapStep *step);
 /* How many instances a path leads to, their bytes, and on a second line their growth. */

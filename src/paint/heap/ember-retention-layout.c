@@ -190,8 +190,7 @@ place_hidden_steps (Layout *self,
     {
       const EmberHeapStep *step = column->steps->pdata[i];
       const EmberHeapType *type = ember_retention_type_of (self->retention, step);
-      const char *field = ember_heap_get_edge_label (self->retention->side.heap, step->field);
-      g_autofree char *text = g_strconcat (field, field[0] != '\0' ? ": " : "", type->symbol.label, NULL);
+      g_autofree char *text = ember_retention_dup_step_title (self->retention, step);
       g_autofree char *rest = g_strdup_printf (_ ("%u more: see the outline"), end - i);
       gboolean is_full =
           i + 1 < end && room.y + place_chip (self, text, room, 0, NULL).height + self->painter->row_height >
@@ -512,4 +511,23 @@ ember_retention_describe_place (const EmberRetention *retention, EmberPlace plac
       return g_strjoin ("\n", title, type->symbol.name,
                         place.kind == EMBER_PLACE_INSTANCES ? sentence : caption, NULL);
     }
+}
+
+guint32
+ember_retention_find_place (const EmberRetention *retention, const char *type_name)
+{
+  guint32 id = 0;
+
+  for (guint path = 0; id == 0 && path < MIN (retention->paths->len, FIRST_PATHS); path++)
+    {
+      Column column = column_new (retention, path);
+
+      for (guint i = 0; id == 0 && i < column.units->len; i++)
+        if (g_str_equal (ember_retention_type_of (retention, column.steps->pdata[unit_at (&column, i)->first])
+                             ->symbol.name,
+                         type_name))
+          id = id_of (&column, unit_at (&column, i));
+      column_clear (&column);
+    }
+  return id;
 }

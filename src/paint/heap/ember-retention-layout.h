@@ -44,3 +44,6 @@ EmberVertex ember_paint_retention (EmberPainter *painter, EmberBox box, const Em
 
 /* Returns: (transfer full): a heading, and lines that say all about the place. */
 char *ember_retention_describe_place (const EmberRetention *retention, EmberPlace place);
+
+/* Returns: the id of the first box in the first view whose type has that name, or 0. */
+guint32 ember_retention_find_place (const EmberRetention *retention, const char *type_name);
