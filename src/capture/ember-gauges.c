@@ -34,10 +34,10 @@ const EmberGaugeInfo ember_gauges[] = {
                                    N_ ("Memory counted against the limit"), "bytes" },
 };
 
-EmberReading
+EmberGaugeReading
 ember_reading_blank (void)
 {
-  EmberReading reading = { 0 };
+  EmberGaugeReading reading = { 0 };
 
   for (int i = 0; i < EMBER_N_GAUGES; i++)
     reading.values[i] = NAN;

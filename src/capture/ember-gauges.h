@@ -46,7 +46,7 @@ typedef struct
   gint64 time; /* at which it ends, in microseconds since watching began */
   gint64 span;
   double values[EMBER_N_GAUGES];
-} EmberReading;
+} EmberGaugeReading;
 
 /* Returns: a reading in which nothing is measured. */
-EmberReading ember_reading_blank (void);
+EmberGaugeReading ember_reading_blank (void);

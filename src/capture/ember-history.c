@@ -7,7 +7,7 @@
 #include "ember-packing.h"
 
 static void
-merge (EmberReading *self, const EmberReading *next)
+merge (EmberGaugeReading *self, const EmberGaugeReading *next)
 {
   double weight = (double) next->span / (double) MAX (self->span + next->span, 1);
 
@@ -25,7 +25,7 @@ merge (EmberReading *self, const EmberReading *next)
 static void
 compact (GArray *history)
 {
-  EmberReading *readings = (EmberReading *) history->data;
+  EmberGaugeReading *readings = (EmberGaugeReading *) history->data;
   guint n_old = history->len / 2;
   gint64 step = readings[n_old - 1].time / (n_old / 2) + 1;
   guint last = 0;
@@ -39,7 +39,7 @@ compact (GArray *history)
 }
 
 void
-ember_history_add (GArray *history, const EmberReading *reading)
+ember_history_add (GArray *history, const EmberGaugeReading *reading)
 {
   if (history->len >= EMBER_HISTORY_LIMIT)
     compact (history);
@@ -57,11 +57,18 @@ ember_reading_csv_header (void)
 }
 
 char *
-ember_reading_to_csv (const EmberReading *reading, GDateTime *start)
+ember_reading_dup_utc (const EmberGaugeReading *reading, GDateTime *start)
 {
   g_autoptr (GDateTime) moment = g_date_time_add (start, reading->time);
   g_autoptr (GDateTime) utc = g_date_time_to_utc (moment);
-  g_autofree char *date = g_date_time_format (utc, "%FT%TZ");
+
+  return g_date_time_format (utc, "%FT%TZ");
+}
+
+char *
+ember_reading_to_csv (const EmberGaugeReading *reading, GDateTime *start)
+{
+  g_autofree char *date = ember_reading_dup_utc (reading, start);
   GString *line = g_string_new (date);
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
@@ -84,7 +91,7 @@ ember_history_to_csv (const GArray *history, GDateTime *start)
 
   for (guint i = 0; i < history->len; i++)
     {
-      g_autofree char *line = ember_reading_to_csv (&g_array_index (history, EmberReading, i), start);
+      g_autofree char *line = ember_reading_to_csv (&g_array_index (history, EmberGaugeReading, i), start);
 
       g_string_append (text, line);
     }
@@ -92,7 +99,7 @@ ember_history_to_csv (const GArray *history, GDateTime *start)
 }
 
 static GPtrArray *
-pack_reading (const EmberReading *reading)
+pack_reading (const EmberGaugeReading *reading)
 {
   GPtrArray *payloads = g_ptr_array_new_with_free_func ((GDestroyNotify) g_byte_array_unref);
 
@@ -125,7 +132,7 @@ ember_history_to_trace (const GArray *history,
   kind = ember_event_writer_declare (&writer, EMBER_OWN_PROVIDER, "EventCounters", fields);
   for (guint i = 0; i < history->len; i++)
     {
-      const EmberReading *reading = &g_array_index (history, EmberReading, i);
+      const EmberGaugeReading *reading = &g_array_index (history, EmberGaugeReading, i);
       g_autoptr (GPtrArray) payloads = pack_reading (reading);
 
       ember_event_writer_add (&writer, kind, 1 + reading->time, payloads);

@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,6 +23,7 @@
 struct _EmberLaunch
 {
   GPid pid;
+  gboolean is_held;
   gboolean looks_managed;
   char *socket_folder;
   char *socket_path;
@@ -69,6 +71,26 @@ set_up_child (gpointer user_data)
   setsid ();
   prctl (PR_SET_PDEATHSIG, SIGTERM);
   (void) signal (SIGXFSZ, SIG_DFL);
+  ptrace (PTRACE_TRACEME, 0, NULL, NULL);
+}
+
+/* A traced process stops as soon as its exec() is done. */
+static gboolean
+await_exec (GPid pid)
+{
+  g_autofree char *status = ember_proc_read (pid, "status");
+  siginfo_t child;
+
+  return ember_proc_find_number (status, "TracerPid:") == gettid () &&
+         TEMP_FAILURE_RETRY (waitid (P_PID, pid, &child, WSTOPPED | WEXITED | WNOWAIT)) == 0;
+}
+
+void
+ember_launch_release (EmberLaunch *self)
+{
+  if (self->is_held)
+    ptrace (PTRACE_DETACH, self->pid, NULL, NULL);
+  self->is_held = FALSE;
 }
 
 static gboolean
@@ -104,6 +126,7 @@ ember_launch_new (GStrv command, const char *folder, gboolean is_quiet, GError *
       self->pid = 0;
       return NULL;
     }
+  self->is_held = await_exec (self->pid);
   return g_steal_pointer (&self);
 }
 
@@ -125,7 +148,8 @@ ember_launch_get_status (const EmberLaunch *self)
 {
   siginfo_t child = { 0 };
 
-  if (waitid (P_PID, self->pid, &child, WEXITED | WNOHANG | WNOWAIT) == 0 && child.si_pid == 0)
+  if (self->is_held ||
+      (waitid (P_PID, self->pid, &child, WEXITED | WNOHANG | WNOWAIT) == 0 && child.si_pid == 0))
     return -1;
   return child.si_status + (child.si_code == CLD_EXITED ? 0 : 128);
 }
@@ -204,6 +228,7 @@ end_program (EmberLaunch *self)
   gint64 deadline = g_get_monotonic_time () + GRACE_TIME;
 
   kill (-self->pid, SIGTERM);
+  ember_launch_release (self);
   while ((ember_launch_get_status (self) < 0 || is_runtime_alive (self)) &&
          g_get_monotonic_time () < deadline)
     ember_launch_serve (self, STEP);

@@ -9,7 +9,7 @@
 typedef struct _EmberLaunch EmberLaunch;
 
 /* @folder is nullable. With @is_quiet, what it prints goes to our standard error.
- * Returns: (transfer full): the running program, or NULL with @error set. */
+ * Returns: (transfer full): the program, or NULL with @error set. */
 EmberLaunch *ember_launch_new (GStrv command, const char *folder, gboolean is_quiet, GError **error);
 
 /* Ends the program and what it has started, which would otherwise wait for us for ever: with
@@ -17,6 +17,9 @@ EmberLaunch *ember_launch_new (GStrv command, const char *folder, gboolean is_qu
 void ember_launch_free (EmberLaunch *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberLaunch, ember_launch_free)
+
+/* The program is held at its first instruction, where the kernel allows that, until this is called. */
+void ember_launch_release (EmberLaunch *self);
 
 int ember_launch_get_pid (const EmberLaunch *self);
 

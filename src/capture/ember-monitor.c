@@ -175,7 +175,7 @@ compare_totals (const Totals *before, const Totals *after, double *values)
 }
 
 gboolean
-ember_monitor_read (EmberMonitor *self, EmberReading *reading, GCancellable *cancellable, GError **error)
+ember_monitor_read (EmberMonitor *self, EmberGaugeReading *reading, GCancellable *cancellable, GError **error)
 {
   Totals before = self->totals;
 

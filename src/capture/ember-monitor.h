@@ -18,8 +18,10 @@ void ember_monitor_free (EmberMonitor *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberMonitor, ember_monitor_free)
 
 /* Blocks for about one interval. Fails with EMBER_CAPTURE_ERROR_EXITED once the process has. */
-gboolean
-ember_monitor_read (EmberMonitor *self, EmberReading *reading, GCancellable *cancellable, GError **error);
+gboolean ember_monitor_read (EmberMonitor *self,
+                             EmberGaugeReading *reading,
+                             GCancellable *cancellable,
+                             GError **error);
 
 /* Returns: (nullable): a static, translated sentence on what the readings lack. */
 const char *ember_monitor_get_caveat (const EmberMonitor *self);

@@ -189,8 +189,8 @@ ember_process_dup_obstacle (const EmberProcess *self)
   switch (self->obstacle)
     {
     case EMBER_OBSTACLE_NOT_DOTNET:
-      return g_strdup (
-          _ ("It is not a .NET process. Only the kernel’s sampler can record it, into an .ember file."));
+      return g_strdup (_ ("It is not a .NET process, so only the kernel’s sampler can record it: with a "
+                          "preset that takes samples, into an .ember file."));
     case EMBER_OBSTACLE_OTHER_USER:
       return g_strdup_printf (
           _ ("It belongs to another user. Record it as “%s” with emberline-cli, and open the file here."),
@@ -244,4 +244,20 @@ ember_process_prefix_error (const EmberProcess *self, GError **error)
     g_prefix_error (error, "%s (%d): ", self->name, self->pid);
   else
     g_prefix_error (error, "%s: ", self->name);
+}
+
+char *
+ember_process_format_age (const EmberProcess *self)
+{
+  if (self->age >= 2 * G_TIME_SPAN_DAY)
+    /* Translators: days. */
+    return g_strdup_printf (_ ("%d d"), (int) (self->age / G_TIME_SPAN_DAY));
+  if (self->age >= 2 * G_TIME_SPAN_HOUR)
+    /* Translators: hours. */
+    return g_strdup_printf (_ ("%d h"), (int) (self->age / G_TIME_SPAN_HOUR));
+  if (self->age >= 2 * G_TIME_SPAN_MINUTE)
+    /* Translators: minutes. */
+    return g_strdup_printf (_ ("%d min"), (int) (self->age / G_TIME_SPAN_MINUTE));
+  /* Translators: seconds. */
+  return g_strdup_printf (_ ("%d s"), (int) (self->age / G_TIME_SPAN_SECOND));
 }

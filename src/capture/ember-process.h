@@ -66,3 +66,6 @@ gboolean ember_process_check (const EmberProcess *self, GError **error);
 
 /* Puts the name and pid before the message of @error, if that is set. */
 void ember_process_prefix_error (const EmberProcess *self, GError **error);
+
+/* Returns: (transfer full): how long it has run, in its largest unit, such as "3 min". */
+char *ember_process_format_age (const EmberProcess *self);

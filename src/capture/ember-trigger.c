@@ -57,7 +57,7 @@ ember_trigger_parse (EmberTrigger *self, const char *text, GError **error)
 }
 
 gboolean
-ember_trigger_feed (EmberTrigger *self, const EmberReading *reading)
+ember_trigger_feed (EmberTrigger *self, const EmberGaugeReading *reading)
 {
   double value = reading->values[self->gauge];
   gboolean holds = self->is_above ? value > self->threshold : value < self->threshold;

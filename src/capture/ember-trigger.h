@@ -18,4 +18,4 @@ typedef struct
 gboolean ember_trigger_parse (EmberTrigger *self, const char *text, GError **error);
 
 /* Give it each reading in turn. Returns: whether it has now held for long enough. */
-gboolean ember_trigger_feed (EmberTrigger *self, const EmberReading *reading);
+gboolean ember_trigger_feed (EmberTrigger *self, const EmberGaugeReading *reading);

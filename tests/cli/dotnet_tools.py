@@ -1,16 +1,21 @@
 """Installs Microsoft's dotnet-trace, builds the workloads and records them, all within one cache folder."""
 
+import contextlib
+import fcntl
 import os
 import shutil
 import subprocess
 import tempfile
 import time
+import unittest
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 WORKLOADS = ROOT / "tests" / "workloads"
 TOOLS = Path(os.environ.get("EMBERLINE_TEST_TOOLS", ROOT / "_build-tools")).resolve()
 DOTNET_TRACE_VERSION = "10.0.750501"
+DOTNET_8_VERSION = "8.0.15"
 SDK_MAJOR = 10
 TIMEOUT = 600
 
@@ -18,6 +23,25 @@ TIMEOUT = 600
 def has_sdk() -> bool:
     return shutil.which("dotnet") is not None and any(
         line.startswith(f"{SDK_MAJOR}.") for line in run("dotnet", "--list-sdks").splitlines())
+
+
+def require(condition: bool, reason: str) -> None:
+    """Skips the test, except in CI."""
+    if not condition:
+        raise AssertionError(reason) if os.environ.get("CI") == "true" else unittest.SkipTest(reason)
+
+
+def require_sdk() -> None:
+    require(has_sdk(), f"there is no .NET {SDK_MAJOR} SDK on PATH")
+
+
+@contextlib.contextmanager
+def exclusively(name: str) -> Iterator[None]:
+    """Tests that run side by side may want the same thing built."""
+    TOOLS.mkdir(parents=True, exist_ok=True)
+    with open(TOOLS / f"{name}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def environment(temporary: str) -> dict[str, str]:
@@ -45,16 +69,36 @@ def dotnet_trace() -> Path:
     return program
 
 
+def is_fresh(product: Path, workload: str) -> bool:
+    sources = [WORKLOADS / workload, *(WORKLOADS / workload).iterdir()]
+    return product.exists() and all(source.stat().st_mtime < product.stat().st_mtime for source in sources)
+
+
 def build(workload: str) -> Path:
     """Returns the workload's DLL. It builds a copy, as MSBuild writes beside the sources."""
     folder = TOOLS / workload
-    folder.mkdir(parents=True, exist_ok=True)
-    for stale in folder.glob("*.cs"):
-        stale.unlink()
-    shutil.copytree(WORKLOADS / workload, folder, dirs_exist_ok=True)
-    run("dotnet", "build", folder, "--configuration", "Release", "--output", folder / "bin",
-        "--disable-build-servers", "-p:UseAppHost=false")
-    return folder / "bin" / f"{workload}.dll"
+    program = folder / "bin" / f"{next((WORKLOADS / workload).glob('*.csproj')).stem}.dll"
+    with exclusively(workload):
+        if not is_fresh(program, workload):
+            shutil.rmtree(folder, ignore_errors=True)
+            shutil.copytree(WORKLOADS / workload, folder)
+            run("dotnet", "build", folder, "--configuration", "Release", "--output", program.parent,
+                "--disable-build-servers", "-p:UseAppHost=false")
+    return program
+
+
+def shop_on_dotnet_8() -> tuple[Path, Path]:
+    """Returns a host of .NET 8, from conda-forge, and a shop that is built for it."""
+    host = TOOLS / "dotnet-8" / "lib" / "dotnet" / "dotnet"
+    program = TOOLS / "shop-8" / "shop.dll"
+    with exclusively("dotnet-8"):
+        if not host.exists():
+            require(shutil.which("micromamba") is not None, "there is no micromamba on PATH to install .NET 8 with")
+            run("micromamba", "create", "--yes", "--prefix", TOOLS / "dotnet-8", "--channel", "conda-forge",
+                f"dotnet-aspnetcore={DOTNET_8_VERSION}")
+        if not is_fresh(program, "shop"):
+            run(WORKLOADS / "shop" / "build.sh", "8", program.parent, host)
+    return host, program
 
 
 def expect(app: subprocess.Popen[str], word: str) -> str:

@@ -1,19 +1,15 @@
 """Fresh captures of the real runtime, taken with Microsoft's dotnet-trace."""
 
 import json
-import os
 import re
 import runpy
-import unittest
 
-from dotnet_tools import SDK_MAJOR, WORKLOADS, build, collect, dotnet_trace, has_sdk, run
+from dotnet_tools import WORKLOADS, build, collect, dotnet_trace, require_sdk, run
 from library_checks import LibraryTest
 
 
 def setUpModule():
-    if not has_sdk():
-        reason = f"there is no .NET {SDK_MAJOR} SDK on PATH"
-        raise AssertionError(reason) if os.environ.get("CI") == "true" else unittest.SkipTest(reason)
+    require_sdk()
 
 
 class Live(LibraryTest):
