@@ -4,6 +4,7 @@
 
 #include "ember-attachments.h"
 #include "ember-bundle.h"
+#include "ember-error.h"
 #include "ember-viewpoint.h"
 
 static gboolean
@@ -12,8 +13,26 @@ has_selection (const CliInvocation *invocation)
   return !ember_query_equal (&invocation->query, &EMBER_QUERY_INIT);
 }
 
+/* Flags outrank the selection that a bundle was saved with. */
+static void
+choose_selection (EmberReview *review, const CliInvocation *invocation, GVariant *saved)
+{
+  g_autoptr (EmberViewpoint) viewpoint = NULL;
+
+  if (has_selection (invocation))
+    review->viewpoint = g_variant_ref_sink (
+        ember_viewpoint_store (&(EmberViewpoint){ review->query }, review->trace,
+                               ember_trace_get_tree (review->trace, review->query.shape)->symbols));
+  else if (saved != NULL)
+    {
+      viewpoint = ember_viewpoint_restore (saved, review->trace);
+      review->viewpoint = g_variant_ref (saved);
+      review->query = ember_query_copy (&viewpoint->query);
+    }
+}
+
 EmberReview *
-cli_review_new (const CliInvocation *invocation, gboolean wants_baseline, GError **error)
+cli_review_new (const CliInvocation *invocation, const CliBaseline *baseline, GError **error)
 {
   g_autoptr (GFile) file = g_file_new_for_path (invocation->path);
   g_autoptr (EmberAttachments) attachments = ember_attachments_load (file, NULL);
@@ -22,8 +41,18 @@ cli_review_new (const CliInvocation *invocation, gboolean wants_baseline, GError
   if (attachments->error != NULL)
     cli_warn ("%s", attachments->error->message);
   g_ptr_array_extend_and_steal (review->notes, ember_notes_copy (attachments->notes));
-  review->viewpoint = g_steal_pointer (&attachments->viewpoint);
-  if (wants_baseline && attachments->comparison != NULL &&
+  choose_selection (review, invocation, attachments->viewpoint);
+  if (baseline->paths != NULL)
+    return (review->baseline = cli_baseline_open (baseline, invocation, error)) != NULL
+               ? g_steal_pointer (&review)
+               : NULL;
+  if (baseline->per != NULL || baseline->terms != NULL)
+    {
+      g_set_error_literal (error, EMBER_ERROR, EMBER_ERROR_USAGE,
+                           _ ("--per and --baseline-filter need --baseline"));
+      return NULL;
+    }
+  if (attachments->comparison != NULL &&
       (review->baseline = ember_attachments_open_baseline (attachments, file, review->trace,
                                                            &(EmberOpenOptions){ invocation->bypasses_cache },
                                                            NULL, error)) == NULL)
@@ -45,21 +74,17 @@ cli_blame_output (gboolean has_succeeded, const char *output, GError **error)
 }
 
 gboolean
-cli_export_ember (const CliInvocation *invocation, gboolean redacts, const char *output, GError **error)
+cli_export_ember (const CliInvocation *invocation,
+                  const CliBaseline *baseline,
+                  gboolean redacts,
+                  const char *output,
+                  GError **error)
 {
-  g_autoptr (EmberReview) review = cli_review_new (invocation, TRUE, error);
+  g_autoptr (EmberReview) review = cli_review_new (invocation, baseline, error);
   g_autoptr (GFile) destination = g_file_new_for_path (output);
 
-  if (review == NULL)
-    return FALSE;
-  if (has_selection (invocation))
-    {
-      g_clear_pointer (&review->viewpoint, g_variant_unref);
-      review->viewpoint = g_variant_ref_sink (
-          ember_viewpoint_store (&(EmberViewpoint){ review->query }, review->trace,
-                                 ember_trace_get_tree (review->trace, review->query.shape)->symbols));
-    }
-  return cli_blame_output (ember_bundle_save (review, redacts, destination, NULL, error), output, error);
+  return review != NULL &&
+         cli_blame_output (ember_bundle_save (review, redacts, destination, NULL, error), output, error);
 }
 
 gboolean

@@ -12,6 +12,7 @@ const CliCommand *const cli_commands[] = {
   &cli_heap_command,
   &cli_diff_command,
   &cli_render_command,
+  &cli_report_command,
   &cli_export_command,
   &cli_sql_command,
   &cli_ps_command,

@@ -14,6 +14,7 @@ extern const CliCommand cli_monitor_command;
 extern const CliCommand cli_ps_command;
 extern const CliCommand cli_record_command;
 extern const CliCommand cli_render_command;
+extern const CliCommand cli_report_command;
 extern const CliCommand cli_snapshot_command;
 extern const CliCommand cli_sql_command;
 extern const CliCommand cli_symbols_command;

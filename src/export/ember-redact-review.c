@@ -30,6 +30,24 @@ drop_private_terms (EmberQuery *query)
     }
 }
 
+/* These say how a page is looked at, in words of our own. */
+static GVariant *
+add_page_keys (GVariant *viewpoint, GVariant *original)
+{
+  static const char *const keys[] = { "view", "bottom-up", "span-kind", "grouping" };
+  g_autoptr (GVariant) owned = g_variant_ref_sink (viewpoint);
+  g_auto (GVariantDict) all = G_VARIANT_DICT_INIT (owned);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      g_autoptr (GVariant) value = g_variant_lookup_value (original, keys[i], NULL);
+
+      if (value != NULL)
+        g_variant_dict_insert_value (&all, keys[i], value);
+    }
+  return g_variant_ref_sink (g_variant_dict_end (&all));
+}
+
 static GVariant *
 redact_viewpoint (GVariant *stored, EmberTrace *trace, EmberTrace *redacted)
 {
@@ -41,8 +59,10 @@ redact_viewpoint (GVariant *stored, EmberTrace *trace, EmberTrace *redacted)
   if (viewpoint->event.type != NULL)
     viewpoint->event.type = ember_index_event_type (
         redacted->index, viewpoint->event.type - ember_index_event_type (trace->index, 0));
-  return g_variant_ref_sink (ember_viewpoint_store (
-      viewpoint, redacted, ember_trace_get_tree (redacted, viewpoint->query.shape)->symbols));
+  return add_page_keys (
+      ember_viewpoint_store (viewpoint, redacted,
+                             ember_trace_get_tree (redacted, viewpoint->query.shape)->symbols),
+      stored);
 }
 
 static EmberBaseline *

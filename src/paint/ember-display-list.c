@@ -9,6 +9,12 @@ item_clear (gpointer data)
   g_clear_pointer (&item->vertices, g_array_unref);
 }
 
+static void
+tip_clear (gpointer tip)
+{
+  g_free (((EmberTip *) tip)->text);
+}
+
 EmberDisplayList *
 ember_display_list_new (void)
 {
@@ -16,7 +22,9 @@ ember_display_list_new (void)
 
   self->items = g_array_new (FALSE, FALSE, sizeof (EmberItem));
   self->hits = g_array_new (FALSE, FALSE, sizeof (EmberHit));
+  self->tips = g_array_new (FALSE, FALSE, sizeof (EmberTip));
   g_array_set_clear_func (self->items, item_clear);
+  g_array_set_clear_func (self->tips, tip_clear);
   return self;
 }
 
@@ -25,6 +33,7 @@ ember_display_list_free (EmberDisplayList *self)
 {
   g_array_unref (self->items);
   g_array_unref (self->hits);
+  g_array_unref (self->tips);
   g_free (self);
 }
 
@@ -40,4 +49,57 @@ ember_display_list_pick (const EmberDisplayList *self, double x, double y)
         return hit;
     }
   return NULL;
+}
+
+static double
+bottom_of (const EmberItem *item)
+{
+  double bottom = item->box.y + item->box.height;
+
+  for (guint i = 0; item->vertices != NULL && i < item->vertices->len; i++)
+    bottom = MAX (bottom, g_array_index (item->vertices, EmberVertex, i).y);
+  return bottom;
+}
+
+void
+ember_display_list_crop (EmberDisplayList *self, double bottom)
+{
+  for (guint i = self->items->len; i-- > 0;)
+    {
+      EmberItem *item = &g_array_index (self->items, EmberItem, i);
+
+      if (bottom_of (item) <= bottom + 1)
+        continue;
+      if (item->text != NULL || item->vertices != NULL || item->box.y >= bottom)
+        g_array_remove_index (self->items, i);
+      else
+        item->box.height = bottom - item->box.y;
+    }
+  for (guint i = self->hits->len; i-- > 0;)
+    {
+      EmberBox box = g_array_index (self->hits, EmberHit, i).box;
+
+      if (box.y + box.height > bottom + 1)
+        g_array_remove_index (self->hits, i);
+    }
+}
+
+EmberBox
+ember_item_get_ink (const EmberItem *item)
+{
+  return ember_box_inset (item->box, 0, item->box.height / 8);
+}
+
+guint
+ember_display_list_count_texts (const EmberDisplayList *self, EmberBox box)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < self->items->len; i++)
+    {
+      const EmberItem *item = &g_array_index (self->items, EmberItem, i);
+
+      count += item->text != NULL && ember_boxes_meet (ember_item_get_ink (item), box);
+    }
+  return count;
 }

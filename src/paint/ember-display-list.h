@@ -26,6 +26,12 @@ ember_box_inset (EmberBox box, double x, double y)
   return (EmberBox){ box.x + x, box.y + y, box.width - 2 * x, box.height - 2 * y };
 }
 
+static inline gboolean
+ember_boxes_meet (EmberBox a, EmberBox b)
+{
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
 typedef enum
 {
   EMBER_ITEM_FILL,
@@ -55,8 +61,13 @@ typedef enum
   EMBER_HIT_TRACK_LABEL,
   EMBER_HIT_EXPANDER,
   EMBER_HIT_RULER,
+<<<<<<< HEAD
   EMBER_HIT_SNAPSHOT, /* data is an EmberHeapSnapshot, id its position */
   EMBER_HIT_GONE,     /* data is an EmberChangeRow, id its symbol */
+=======
+  EMBER_HIT_GONE, /* data is an EmberChangeRow, id its symbol */
+  EMBER_HIT_NAME, /* data is the name of a method or a type */
+>>>>>>> 088afa5 (wip review)
 } EmberHitKind;
 
 /* A place that answers to the pointer. */
@@ -68,10 +79,18 @@ typedef struct
   gconstpointer data;
 } EmberHit;
 
+/* A tooltip for a file, which has nobody to ask what a hit means. */
+typedef struct
+{
+  EmberBox box;
+  char *text;
+} EmberTip;
+
 typedef struct
 {
   GArray *items; /* from back to front */
   GArray *hits;  /* likewise */
+  GArray *tips;
 } EmberDisplayList;
 
 EmberDisplayList *ember_display_list_new (void);
@@ -81,3 +100,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberDisplayList, ember_display_list_free)
 
 /* Returns: (transfer none) (nullable): the frontmost place at that point. */
 const EmberHit *ember_display_list_pick (const EmberDisplayList *self, double x, double y);
+
+/* Cuts off what lies beneath @bottom. Text, lines and hits that reach across it go whole. */
+void ember_display_list_crop (EmberDisplayList *self, double bottom);
+
+/* Returns: how many texts have letters in @box. */
+guint ember_display_list_count_texts (const EmberDisplayList *self, EmberBox box);
+
+/* Returns: @item's box without the room that a line of text leaves above and beneath its letters. */
+EmberBox ember_item_get_ink (const EmberItem *item);

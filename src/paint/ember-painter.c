@@ -147,6 +147,24 @@ ember_paint_path (EmberPainter *self, EmberItemKind kind, GArray *vertices, Embe
 }
 
 void
+ember_paint_line (EmberPainter *self,
+                  const EmberVertex *vertices,
+                  guint n_vertices,
+                  EmberColor color,
+                  double line_width)
+{
+  GArray *copy = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (EmberVertex)), vertices, n_vertices);
+
+  add_item (self, (EmberItem){ EMBER_ITEM_LINE, color, .line_width = line_width, .vertices = copy });
+}
+
+void
+ember_paint_tip (EmberPainter *self, EmberBox box, char *text)
+{
+  g_array_append_vals (self->list->tips, &(EmberTip){ box, text }, 1);
+}
+
+void
 ember_paint_hit (EmberPainter *self, EmberHit hit)
 {
   g_array_append_val (self->list->hits, hit);
@@ -218,6 +236,16 @@ ember_paint_paragraph (EmberPainter *self,
       line_box.y += line_height;
     }
   return line_box.y - box.y;
+}
+
+double
+ember_painter_measure_paragraph (EmberPainter *self, double width, const char *text, EmberTextStyle style)
+{
+  guint n_items = self->list->items->len;
+  double height = ember_paint_paragraph (self, (EmberBox){ .width = width }, text, style, 0);
+
+  g_array_set_size (self->list->items, n_items);
+  return height;
 }
 
 static void

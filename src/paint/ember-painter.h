@@ -39,7 +39,14 @@ void ember_paint_hatch (EmberPainter *self, EmberBox box);
 void ember_paint_border (EmberPainter *self, EmberBox box, EmberColor color, double line_width);
 /* Takes over @vertices. @kind is a line or an area. */
 void ember_paint_path (EmberPainter *self, EmberItemKind kind, GArray *vertices, EmberColor color);
+void ember_paint_line (EmberPainter *self,
+                       const EmberVertex *vertices,
+                       guint n_vertices,
+                       EmberColor color,
+                       double line_width);
 void ember_paint_hit (EmberPainter *self, EmberHit hit);
+/* Takes over @text. */
+void ember_paint_tip (EmberPainter *self, EmberBox box, char *text);
 
 double ember_painter_measure (EmberPainter *self, const char *text, EmberTextStyle style);
 
@@ -58,6 +65,10 @@ double ember_paint_paragraph (EmberPainter *self,
                               const char *text,
                               EmberTextStyle style,
                               EmberColor color);
+
+/* Returns: the height that ember_paint_paragraph() would take. */
+double
+ember_painter_measure_paragraph (EmberPainter *self, double width, const char *text, EmberTextStyle style);
 
 /* Paints the box of a frame with the longest form of its name that fits. With @is_ambiguous, a
  * neighbour has the same method name, so the type is the part to keep. */

@@ -5,34 +5,39 @@
 #include <math.h>
 #include <pango/pangocairo.h>
 
+#include "ember-change-layout.h"
 #include "ember-draw.h"
-#include "ember-flame-layout.h"
-#include "ember-format.h"
 #include "ember-legend.h"
 #include "ember-svg.h"
-#include "ember-timeline-layout.h"
-#include "ember-tree-layout.h"
-#include "ember-vocabulary.h"
-#include "ember-warnings.h"
+#include "picture/ember-callouts.h"
+#include "picture/ember-caption.h"
+#include "picture/ember-picture-parts.h"
 
 #define FONT "Cantarell,sans-serif 14.7px"
-#define MARGIN 16
+#define BORDER 16
 #define GAP 10
-#define TALLEST_VIEW 2400
-#define TALLEST_TREE 1200
+#define GUTTER 26
+#define CALLOUT_SHARE 0.23
+#define WIDEST_CALLOUT 260
+#define TALLEST 3600
+#define ATTEMPT_LIMIT 4
+
+/* Parts tell their size by being painted, so a picture is painted again until these two hold. */
+typedef struct
+{
+  gboolean has_margin;
+  double footer_height;
+} Plan;
 
 typedef struct
 {
-  const EmberPictureOptions *options;
-  EmberPainter *painter;
-  EmberProfile *profile;
-  EmberOutline *outline;
-  EmberLanes *lanes; /* for the timeline only */
-  GString *notes;
+  EmberPictureParts parts;
+  EmberCaption caption;
+  int height;
 } Picture;
 
-static EmberPainter *
-painter_new (gboolean is_dark)
+EmberPainter *
+ember_picture_painter_new (gboolean is_dark)
 {
   PangoContext *context = pango_font_map_create_context (pango_cairo_font_map_get_default ());
   g_autoptr (PangoFontDescription) font = pango_font_description_from_string (FONT);
@@ -52,120 +57,157 @@ painter_new (gboolean is_dark)
 }
 
 static void
-add_note (Picture *self, const char *note)
+paint_line (EmberPainter *painter, EmberBox *box, const char *text, EmberTextStyle style, EmberColor color)
 {
-  g_string_append_printf (self->notes, "%s ", note);
+  if (text != NULL && text[0] != '\0')
+    box->y += ember_paint_paragraph (painter, *box, text, style, color) + 1;
 }
 
 static void
-gather_notes (Picture *self)
+paint_legends (EmberPainter *painter, EmberBox *box, EmberLegends legends)
 {
-  const EmberProfile *profile = self->profile;
-  g_autoptr (GArray) warnings = ember_trace_list_warnings (profile->trace);
-  g_auto (GStrv) absences =
-      self->lanes != NULL ? ember_timeline_list_absences (self->lanes) : g_new0 (char *, 1);
-  g_autofree char *absence = ember_metric_dup_absence (profile->query.metric);
-
-  if (self->lanes == NULL)
-    add_note (self,
-              profile->series != NULL ? ember_metric_describe (profile->query.metric).description : absence);
-  for (guint i = 0; i < warnings->len; i++)
-    add_note (self, g_array_index (warnings, EmberWarning, i).problem);
-
-  /* How to record them is for whoever records, not for the reader of a picture. */
-  for (char **sentence = absences; *sentence != NULL; sentence++)
+  box->height = painter->row_height;
+  if (legends & EMBER_LEGEND_CHANGES)
     {
-      char *advice = strstr (*sentence, ". ");
-
-      if (advice != NULL)
-        advice[1] = '\0';
-      add_note (self, *sentence);
+      ember_paint_change_legend (painter, *box);
+      box->y += box->height;
+    }
+  if (legends & EMBER_LEGEND_OWNERS)
+    {
+      ember_paint_legend (painter, *box);
+      box->y += box->height;
     }
 }
 
 static double
-paint_timeline (const Picture *self, EmberBox box)
+paint_footer (const Picture *self, EmberBox box)
 {
-  EmberTimelineView view;
-  EmberRange range = ember_trace_clamp (self->profile->trace, self->profile->query.range);
-  double height;
+  const EmberPictureParts *parts = &self->parts;
+  EmberPainter *painter = parts->painter;
+  const EmberTheme *theme = &painter->theme;
+  g_autofree char *small_print =
+      g_strstrip (g_strjoin (" ", parts->remarks->str, self->caption.source, NULL));
+  double top = box.y;
 
-  ember_timeline_view_init (&view, self->lanes, &self->profile->query);
-  if (range.to > range.from)
-    view.viewport = range;
-  height = ember_paint_timeline (self->painter, box, &view);
-  ember_timeline_view_clear (&view);
+  if (!parts->options->hides_notes)
+    box.y += ember_paint_placeless_notes (painter, box, parts->scene->review, parts->places);
+  ember_paint_fill (painter, (EmberBox){ box.x, box.y + 2, box.width, 1 }, theme->rule);
+  box.y += GAP;
+  paint_legends (painter, &box, parts->legends);
+  box.y += 3;
+  paint_line (painter, &box, self->caption.selection, EMBER_TEXT_NORMAL, theme->text);
+  paint_line (painter, &box, self->caption.baseline, EMBER_TEXT_NORMAL, theme->text);
+  for (guint i = 0; i < self->caption.warnings->len; i++)
+    {
+      g_autofree char *warning =
+          g_strdup_printf (_ ("Warning: %s"), (char *) self->caption.warnings->pdata[i]);
+
+      paint_line (painter, &box, warning, EMBER_TEXT_BOLD, theme->text);
+    }
+  paint_line (painter, &box, small_print, EMBER_TEXT_SMALL, theme->faint_text);
+  return box.y - top;
+}
+
+static double
+paint_title (const Picture *self, EmberBox box)
+{
+  const char *title = self->parts.options->title;
+  g_autofree char *text = title != NULL && title[0] != '\0'
+                              ? g_utf8_make_valid (title, -1)
+                              : ember_review_dup_name (self->parts.scene->review);
+
+  return ember_paint_paragraph (self->parts.painter, box, text, EMBER_TEXT_TITLE,
+                                self->parts.painter->theme.text) +
+         GAP;
+}
+
+/* Returns: the height that they took. */
+static double
+paint_callouts (Picture *self, EmberBox body, EmberBox view)
+{
+  EmberPictureParts *parts = &self->parts;
+  double left = view.x + view.width + GUTTER;
+  guint n_left_out;
+  double height = ember_paint_callouts (parts->painter, view,
+                                        (EmberBox){ left, body.y, body.x + body.width - left, body.height },
+                                        parts->scene->review, parts->places, &n_left_out);
+
+  if (n_left_out > 0)
+    ember_picture_parts_remark (parts, ngettext ("%u note did not fit.", "%u notes did not fit.", n_left_out),
+                                n_left_out);
   return height;
 }
 
-static double
-paint_view (const Picture *self, EmberBox box)
+static gboolean
+has_placed_notes (const EmberPictureParts *parts)
 {
-  if (self->options->view == EMBER_VIEW_TIMELINE)
-    return paint_timeline (self, box);
-  if (self->profile->series == NULL)
-    return 0;
-  if (self->options->view == EMBER_VIEW_TREE)
-    return ember_paint_call_tree (self->painter, box, self->outline);
-  return ember_paint_flame_graph (self->painter, box, &(EmberFlameView){ self->outline, .to = 1 });
+  for (guint i = 0; i < parts->scene->review->notes->len; i++)
+    if (parts->places[i].width > 0)
+      return TRUE;
+  return FALSE;
 }
 
-static double
-paint_heading (const Picture *self, EmberBox box)
+/* Paints all of the picture by @plan, and changes that to what it turns out to need. */
+static gboolean
+attempt (Picture *self, Plan *plan, GError **error)
 {
-  EmberPainter *painter = self->painter;
-  const EmberProfile *profile = self->profile;
-  g_autofree char *description = ember_query_dup_description (profile->trace, &profile->query);
-  g_autofree char *total =
-      profile->series != NULL ? ember_format_value (profile->unit, profile->total[0].weight) : NULL;
-  g_autofree char *subtitle =
-      g_strjoin (" · ", description, total, self->options->is_inverted ? _ ("bottom up") : NULL, NULL);
-  double height =
-      ember_paint_paragraph (painter, box, self->options->title, EMBER_TEXT_TITLE, painter->theme.text);
-
-  box.y += height;
-  return height +
-         ember_paint_paragraph (painter, box, subtitle, EMBER_TEXT_NORMAL, painter->theme.faint_text) + GAP;
-}
-
-static double
-paint_footing (const Picture *self, EmberBox box, gboolean is_cut)
-{
-  EmberPainter *painter = self->painter;
-  g_autofree char *notes = g_strconcat (
-      self->notes->str, is_cut ? _ ("The view goes on below; a taller picture shows more.") : NULL, NULL);
-  double legend_height = painter->row_height + GAP;
-
-  ember_paint_legend (painter, (EmberBox){ box.x, box.y + GAP, box.width, painter->row_height });
-  box.y += legend_height;
-  return legend_height +
-         ember_paint_paragraph (painter, box, notes, EMBER_TEXT_SMALL, painter->theme.faint_text);
-}
-
-/* Parts tell their height by being painted, so all of it is painted twice. Returns: the height. */
-static int
-lay_out (const Picture *self)
-{
-  const EmberPictureOptions *options = self->options;
-  EmberPainter *painter = self->painter;
-  EmberBox box = { MARGIN, MARGIN, options->width - 2 * MARGIN,
-                   options->view == EMBER_VIEW_TREE ? TALLEST_TREE : TALLEST_VIEW };
-  double frame = paint_heading (self, box) + paint_footing (self, box, options->height > 0) + 2 * MARGIN;
-  double view_height = options->height > 0 ? MAX (options->height - frame, 0) : paint_view (self, box);
-  int height = options->height > 0 ? options->height : (int) ceil (frame + MIN (view_height, box.height));
-  gboolean is_cut;
+  EmberPictureParts *parts = &self->parts;
+  const EmberPictureOptions *options = parts->options;
+  EmberPainter *painter = parts->painter;
+  double tallest =
+      options->height > 0 ? options->height : MIN (TALLEST, EMBER_PICTURE_SIDE_LIMIT / options->scale);
+  EmberBox body = { BORDER, BORDER, options->width - 2 * BORDER };
+  EmberBox view;
+  double used;
 
   ember_display_list_free (ember_painter_finish (painter));
-  ember_paint_fill (painter, (EmberBox){ 0, 0, options->width, height }, painter->theme.background);
-  box.y += paint_heading (self, box);
-  box.height = height - frame;
-  is_cut = paint_view (self, box) > box.height + 1;
+  memset (parts->places, 0, parts->scene->review->notes->len * sizeof *parts->places);
+  g_string_truncate (parts->remarks, 0);
+  ember_paint_fill (painter, (EmberBox){ 0, 0, options->width, tallest }, painter->theme.background);
+  body.y += paint_title (self, body);
+  body.height = MAX (tallest - BORDER - plan->footer_height - GAP - body.y, 0);
 
-  box.y += box.height;
-  ember_paint_fill (painter, (EmberBox){ 0, box.y, options->width, height - box.y },
-                    painter->theme.background);
-  paint_footing (self, box, is_cut);
-  return height;
+  view = body;
+  view.width -= plan->has_margin ? round (MIN (options->width * CALLOUT_SHARE, WIDEST_CALLOUT)) + GUTTER : 0;
+  parts->box = view;
+  if (!ember_paint_picture_parts (parts, error))
+    return FALSE;
+  if (self->caption.selection == NULL)
+    self->caption = ember_caption_new (parts->scene, options->view);
+  used = view.height = CLAMP (parts->box.y - body.y - GAP, 0, body.height);
+  if (plan->has_margin)
+    used = fmax (used, paint_callouts (self, body, view));
+  else
+    memset (parts->places, 0, parts->scene->review->notes->len * sizeof *parts->places);
+
+  body.y += (options->height > 0 ? body.height : used) + GAP;
+  used = paint_footer (self, body);
+  self->height = (int) ceil (options->height > 0 ? tallest : MIN (body.y + used + BORDER, tallest));
+  *plan = (Plan){ has_placed_notes (parts),
+                  self->height >= tallest ? MAX (used, plan->footer_height) : plan->footer_height };
+  ember_display_list_crop (painter->list, self->height);
+  return TRUE;
+}
+
+static gboolean
+lay_out (Picture *self, GError **error)
+{
+  const EmberPictureOptions *options = self->parts.options;
+  Plan plan = { !options->hides_notes && self->parts.scene->review->notes->len > 0 };
+  Plan tried = { .footer_height = -1 };
+
+  for (int i = 0; i < ATTEMPT_LIMIT &&
+                  (plan.has_margin != tried.has_margin || plan.footer_height != tried.footer_height);
+       i++)
+    {
+      tried = plan;
+      if (g_cancellable_set_error_if_cancelled (self->parts.cancellable, error) ||
+          !attempt (self, &plan, error))
+        return FALSE;
+    }
+  for (guint i = 0; options->marks != NULL && i < options->marks->len; i++)
+    ember_paint_mark (self->parts.painter, &g_array_index (options->marks, EmberMark, i), options->width);
+  return TRUE;
 }
 
 static cairo_status_t
@@ -204,22 +246,21 @@ draw_with_cairo (const EmberDisplayList *list, const EmberPictureOptions *option
 }
 
 GBytes *
-ember_picture_render (EmberTrace *trace,
-                      const EmberQuery *query,
+ember_picture_render (EmberScene *scene,
                       const EmberPictureOptions *options,
+                      GCancellable *cancellable,
                       GError **error)
 {
-  g_autoptr (EmberPainter) painter = painter_new (options->is_dark);
-  g_autoptr (EmberProfile) profile = ember_profile_new (trace, query);
-  g_autoptr (EmberOutline) outline = ember_outline_new (profile, options->is_inverted);
-  g_autoptr (EmberLanes) lanes = options->view == EMBER_VIEW_TIMELINE ? ember_lanes_new (trace) : NULL;
-  g_autoptr (GString) notes = g_string_new (NULL);
-  Picture self = { options, painter, profile, outline, lanes, notes };
-  int height;
+  g_autoptr (EmberPainter) painter = ember_picture_painter_new (options->is_dark);
+  g_autofree EmberBox *places = g_new (EmberBox, scene->review->notes->len + 1);
+  g_autoptr (GString) remarks = g_string_new (NULL);
+  Picture self = { { scene, options, painter, cancellable, .places = places, .remarks = remarks } };
+  gboolean is_laid_out = lay_out (&self, error);
 
-  gather_notes (&self);
-  height = lay_out (&self);
+  ember_caption_clear (&self.caption);
+  if (!is_laid_out)
+    return NULL;
   if (options->format == EMBER_PICTURE_SVG)
-    return ember_display_list_to_svg (painter->list, options->width, height, options->scale);
-  return draw_with_cairo (painter->list, options, height, error);
+    return ember_display_list_to_svg (painter->list, options->width, self.height, options->scale);
+  return draw_with_cairo (painter->list, options, self.height, error);
 }

@@ -1,39 +1,15 @@
 #pragma once
 
-#include "ember-trace.h"
+#include "picture/ember-picture-options.h"
+#include "picture/ember-scene.h"
 
-typedef enum
-{
-  EMBER_VIEW_FLAME,
-  EMBER_VIEW_TREE,
-  EMBER_VIEW_TIMELINE
-} EmberPictureView;
-
-typedef enum
-{
-  EMBER_PICTURE_PNG,
-  EMBER_PICTURE_SVG,
-  EMBER_PICTURE_PDF
-} EmberPictureFormat;
-
-#define EMBER_PICTURE_SIDE_LIMIT 16000
-
-typedef struct
-{
-  EmberPictureView view;
-  EmberPictureFormat format;
-  const char *title;
-  int width;
-  int height; /* 0 for as much as the view needs */
-  double scale;
-  gboolean is_dark;
-  gboolean is_inverted;
-} EmberPictureOptions;
-
-/* Draws a view with a heading, a legend and the trace's warnings, so that it can be read on its
- * own. It needs no display. Blocks; call from any thread.
+/* Draws a view with a title, callouts, a legend and a caption, so that it can be read on its own.
+ * It needs no display. Blocks; call from any thread.
  * Returns: (transfer full): the file's content, or NULL with @error set. */
-GBytes *ember_picture_render (EmberTrace *trace,
-                              const EmberQuery *query,
+GBytes *ember_picture_render (EmberScene *scene,
                               const EmberPictureOptions *options,
+                              GCancellable *cancellable,
                               GError **error);
+
+/* Returns: (transfer full): a painter with the font and the colours of pictures, for this thread. */
+EmberPainter *ember_picture_painter_new (gboolean is_dark);

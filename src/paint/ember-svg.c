@@ -57,7 +57,7 @@ open_path (GString *svg, const GArray *vertices)
 
 /* XML cannot hold control characters, U+FFFE or U+FFFF, even as references. */
 static char *
-escape (const char *text)
+escape (const char *text, gboolean keeps_lines)
 {
   g_autoptr (GString) allowed = g_string_new (NULL);
 
@@ -65,7 +65,9 @@ escape (const char *text)
     {
       gunichar c = g_utf8_get_char (text);
 
-      g_string_append_unichar (allowed, g_unichar_iscntrl (c) || c == 0xfffe || c == 0xffff ? ' ' : c);
+      g_string_append_unichar (
+          allowed,
+          (g_unichar_iscntrl (c) && (c != '\n' || !keeps_lines)) || c == 0xfffe || c == 0xffff ? ' ' : c);
     }
   return g_markup_escape_text (allowed->str, -1);
 }
@@ -74,7 +76,7 @@ static void
 append_text (GString *svg, const EmberItem *item)
 {
   const PangoFontDescription *font = pango_layout_get_font_description (item->text);
-  g_autofree char *escaped = escape (pango_layout_get_text (item->text));
+  g_autofree char *escaped = escape (pango_layout_get_text (item->text), FALSE);
 
   g_string_append (svg, "<text");
   append_attribute (svg, "x", item->box.x);
@@ -107,11 +109,20 @@ append_item (GString *svg, const EmberItem *item)
   g_string_append (svg, "/>\n");
 }
 
+static void
+append_tip (GString *svg, const EmberTip *tip)
+{
+  g_autofree char *escaped = escape (tip->text, TRUE);
+
+  open_rect (svg, tip->box);
+  g_string_append_printf (svg, " fill-opacity=\"0\"><title>%s</title></rect>\n", escaped);
+}
+
 GBytes *
 ember_display_list_to_svg (const EmberDisplayList *self, int width, int height, double scale)
 {
-  GString *svg =
-      g_string_new ("<svg xmlns=\"http://www.w3.org/2000/svg\" font-family=\"Cantarell, sans-serif\"");
+  GString *svg = g_string_new ("<svg xmlns=\"http://www.w3.org/2000/svg\" font-family=\"Cantarell, "
+                               "sans-serif\" xml:space=\"preserve\"");
 
   append_attribute (svg, "width", width * scale);
   append_attribute (svg, "height", height * scale);
@@ -122,6 +133,8 @@ ember_display_list_to_svg (const EmberDisplayList *self, int width, int height, 
                    "<path d=\"M0 " PERIOD "L" PERIOD " 0\" stroke=\"#999\" opacity=\"0.5\"/></pattern>\n");
   for (guint i = 0; i < self->items->len; i++)
     append_item (svg, &g_array_index (self->items, EmberItem, i));
+  for (guint i = 0; i < self->tips->len; i++)
+    append_tip (svg, &g_array_index (self->tips, EmberTip, i));
   g_string_append (svg, "</svg>\n");
   return g_string_free_to_bytes (svg);
 }

@@ -6,6 +6,7 @@
 #include "ember-fields.h"
 #include "ember-importers.h"
 #include "model/ember-stored-model.h"
+#include "native/native-recording.h"
 
 static gboolean
 import_part (EmberContainer *container,
@@ -47,10 +48,11 @@ import_captures (EmberContainer *container, EmberSource *outer, EmberIndexWriter
 {
   if (ember_container_get_name (container, EMBER_PART_MODEL) != NULL)
     return import_model (container, ember_source_get_cancellable (outer), writer, error);
+  if (ember_container_get_name (container, EMBER_PART_SAMPLES) != NULL ||
+      ember_container_get_name (container, EMBER_PART_PROC) != NULL)
+    return native_recording_import (container, outer, writer, error);
   if (ember_container_get_name (container, EMBER_PART_CAPTURE) != NULL)
     return import_part (container, EMBER_PART_CAPTURE, outer, writer, error);
-  if (ember_container_get_name (container, EMBER_PART_SAMPLES) != NULL)
-    return import_part (container, EMBER_PART_SAMPLES, outer, writer, error);
 
   g_set_error_literal (error, EMBER_ERROR, EMBER_ERROR_DAMAGED, _ ("This .ember file holds no capture"));
   return FALSE;
