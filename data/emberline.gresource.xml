@@ -16,9 +16,17 @@
     <file>ember-frame-menu.ui</file>
     <file>ember-heap-page.ui</file>
     <file>ember-heap-types.ui</file>
+    <file>ember-live-page.ui</file>
     <file>ember-namespace-tree.ui</file>
+    <file>ember-note-row.ui</file>
+    <file>ember-notes-pane.ui</file>
     <file>ember-object-list.ui</file>
+    <file>ember-picture-dialog.ui</file>
+    <file>ember-process-picker.ui</file>
     <file>ember-query-page.ui</file>
+    <file>ember-record-bar.ui</file>
+    <file>ember-record-dialog.ui</file>
+    <file>ember-record-menu.ui</file>
     <file>ember-retention-pane.ui</file>
     <file>ember-scope-bar.ui</file>
     <file>ember-snapshot-bar.ui</file>
@@ -42,6 +50,7 @@
     <file alias="ember-critical-symbolic.svg">icons/ember-critical-symbolic.svg</file>
     <file alias="ember-details-symbolic.svg">icons/ember-details-symbolic.svg</file>
     <file alias="ember-events-symbolic.svg">icons/ember-events-symbolic.svg</file>
+    <file alias="ember-export-symbolic.svg">icons/ember-export-symbolic.svg</file>
     <file alias="ember-filter-symbolic.svg">icons/ember-filter-symbolic.svg</file>
     <file alias="ember-flame-symbolic.svg">icons/ember-flame-symbolic.svg</file>
     <file alias="ember-healthy-symbolic.svg">icons/ember-healthy-symbolic.svg</file>

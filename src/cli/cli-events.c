@@ -6,6 +6,7 @@
 #include "ember-error.h"
 #include "ember-event-list.h"
 #include "ember-scorecard.h"
+#include "ember-span-timing.h"
 #include "ember-vocabulary.h"
 
 /* For people. Programs get every row unless they ask for fewer. */
@@ -85,19 +86,6 @@ name_of_culprit (const EmberTrace *trace, const EmberSpan *span, gboolean as_lab
   return culprit == NULL ? NULL : as_label ? culprit->label : culprit->name;
 }
 
-static const char *
-certainty_of (const EmberSpan *span)
-{
-  if (span->flags & EMBER_SPAN_UNFINISHED)
-    return "unfinished";
-  if (span->flags & EMBER_SPAN_UNTIMED)
-    return "untimed";
-  return span->flags & EMBER_SPAN_INFERRED  ? "inferred"
-         : span->flags & EMBER_SPAN_GUESSED ? "guessed"
-         : span->flags & EMBER_SPAN_SAMPLED ? "sampled"
-                                            : "measured";
-}
-
 static void
 print_spans (const CliInvocation *invocation, const GPtrArray *spans, CliJson *json)
 {
@@ -129,7 +117,7 @@ print_spans (const CliInvocation *invocation, const GPtrArray *spans, CliJson *j
       cli_table_time (table, span->start);
       cli_table_figure (table, !(span->flags & EMBER_SPAN_UNTIMED), EMBER_UNIT_TIME, span->duration);
       cli_table_text (table, duration);
-      cli_table_text (table, certainty_of (span));
+      cli_table_text (table, ember_span_get_timing (span));
       cli_table_id (table, ember_index_thread (trace->index, span->thread)->system_id);
       cli_table_figure (table, span->request != 0, EMBER_UNIT_COUNT, span->request);
       cli_table_text (table, ember_trace_get_string (trace, span->name));

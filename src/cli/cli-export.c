@@ -40,7 +40,11 @@ is_the_input (const CliInvocation *invocation, const char *output)
 }
 
 static gboolean
-check_output (const CliInvocation *invocation, int format, const char *output, GError **error)
+check_output (const CliInvocation *invocation,
+              const CliBaseline *baseline,
+              int format,
+              const char *output,
+              GError **error)
 {
   const char *problem = NULL;
 
@@ -48,6 +52,8 @@ check_output (const CliInvocation *invocation, int format, const char *output, G
     problem = _ ("Give -o the name of the file to write");
   else if (g_str_equal (output, "-") && format >= FORMAT_NETTRACE)
     problem = _ ("This format cannot be written to standard output. Give -o the name of a file.");
+  else if (baseline->paths != NULL && format != FORMAT_EMBER)
+    problem = _ ("Only --format ember can hold a baseline");
   else if (is_the_input (invocation, output))
     problem = _ ("-o names the trace itself, which would be lost. Give it another name.");
   if (problem != NULL)
@@ -61,7 +67,8 @@ run (CliInvocation *invocation, GStrv *argv, GError **error)
   g_autofree char *name = NULL;
   g_autofree char *output = NULL;
   gboolean redacts = FALSE;
-  const GOptionEntry entries[] = {
+  g_auto (CliBaseline) baseline = { 0 };
+  const GOptionEntry own[] = {
     { "format", 0, 0, G_OPTION_ARG_STRING, &name,
       N_ ("What to write: speedscope, collapsed, pprof, chrome, nettrace or ember"), N_ ("FORMAT") },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("The file to write, or - for standard output"),
@@ -70,6 +77,7 @@ run (CliInvocation *invocation, GStrv *argv, GError **error)
       N_ ("Leave out paths, URLs, SQL, messages, command lines, host names and payloads") },
     { NULL },
   };
+  g_autofree GOptionEntry *entries = cli_baseline_add_options (&baseline, own);
   int format;
 
   if (!cli_invocation_parse (invocation, &cli_export_command, entries, 0, argv, error))
@@ -81,12 +89,12 @@ run (CliInvocation *invocation, GStrv *argv, GError **error)
       return FALSE;
     }
   format = cli_choose ("--format", name, formats, error);
-  if (format < 0 || !check_output (invocation, format, output, error) ||
+  if (format < 0 || !check_output (invocation, &baseline, format, output, error) ||
       !cli_invocation_open (invocation, error))
     return FALSE;
 
   if (format == FORMAT_EMBER)
-    return cli_export_ember (invocation, redacts, output, error);
+    return cli_export_ember (invocation, &baseline, redacts, output, error);
   if (format == FORMAT_NETTRACE)
     return cli_export_nettrace (invocation, redacts, output, error);
   return export_profile (invocation, (EmberExportOptions){ format, redacts }, output, error);

@@ -26,7 +26,7 @@ print_heading (const EmberProfile *profile)
     cli_print_line (ngettext ("%s: %s in %s sample", "%s: %s in %s samples", total.samples), description,
                     value, n_samples);
   cli_print_line ("%s", ember_metric_describe (query->metric).description);
-  if (g_str_equal (query->metric, "active"))
+  if (g_str_equal (query->metric, "active") && ember_profile_sum_waiting (profile) > 0)
     {
       g_autofree char *waiting = ember_format_duration (ember_profile_sum_waiting (profile));
 

@@ -40,6 +40,7 @@ struct _EmberDocument
   Content *content;
   EmberSelection *selection;
   GSimpleActionGroup *actions;
+  EmberNotebook *notebook;
   Question asked; /* without its trace */
   EmberMethodReport *report;
 
@@ -313,8 +314,15 @@ ember_document_new (GFile *file)
   EmberDocument *self = g_object_new (EMBER_TYPE_DOCUMENT, NULL);
 
   self->loading->file = g_object_ref (file);
+  self->notebook = ember_notebook_new (file);
   ember_worker_submit (hire_for_self (self, &loading_work), g_atomic_rc_box_acquire (self->loading));
   return self;
+}
+
+EmberNotebook *
+ember_document_get_notebook (EmberDocument *self)
+{
+  return self->notebook;
 }
 
 GFile *
@@ -427,6 +435,7 @@ ember_document_finalize (GObject *object)
   g_clear_pointer (&self->content, content_free);
   g_clear_error (&self->error);
   g_object_unref (self->actions);
+  g_clear_object (&self->notebook);
   g_object_unref (self->selection);
   question_clear (&self->asked);
   loading_unref (self->loading);

@@ -3,6 +3,7 @@
 #include "ember-answer.h"
 #include "ember-lanes.h"
 #include "ember-method-report.h"
+#include "ember-notebook.h"
 #include "ember-selection.h"
 #include "ember-worker.h"
 
@@ -21,6 +22,7 @@ EmberDocument *ember_document_new (GFile *file);
 /* All getters are (transfer none). */
 GFile *ember_document_get_file (EmberDocument *self);
 EmberSelection *ember_document_get_selection (EmberDocument *self);
+EmberNotebook *ember_document_get_notebook (EmberDocument *self);
 GActionMap *ember_document_get_actions (EmberDocument *self); /* which views fill, and offer as "trace" */
 double ember_document_get_progress (EmberDocument *self);
 gboolean ember_document_is_busy (EmberDocument *self);

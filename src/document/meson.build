@@ -14,6 +14,7 @@ document_dep = declare_dependency(
     'ember-heap-listing.c',
     'ember-heap-state.c',
     'ember-listing.c',
+    'ember-notebook.c',
     'ember-open.c',
     'ember-ownership.c',
     'ember-question.c',

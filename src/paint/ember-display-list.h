@@ -61,13 +61,9 @@ typedef enum
   EMBER_HIT_TRACK_LABEL,
   EMBER_HIT_EXPANDER,
   EMBER_HIT_RULER,
-<<<<<<< HEAD
   EMBER_HIT_SNAPSHOT, /* data is an EmberHeapSnapshot, id its position */
   EMBER_HIT_GONE,     /* data is an EmberChangeRow, id its symbol */
-=======
-  EMBER_HIT_GONE, /* data is an EmberChangeRow, id its symbol */
-  EMBER_HIT_NAME, /* data is the name of a method or a type */
->>>>>>> 088afa5 (wip review)
+  EMBER_HIT_NAME,     /* data is the name of a method or a type */
 } EmberHitKind;
 
 /* A place that answers to the pointer. */

@@ -4,6 +4,7 @@ paint_dep = declare_dependency(
   link_with: static_library(
     'ember-paint',
     'ember-change-layout.c',
+    'ember-chart-layout.c',
     'ember-display-list.c',
     'ember-draw.c',
     'ember-flame-layout.c',

@@ -17,13 +17,28 @@ static const struct
   const char *action;
   const char *keys[2];
 } accelerators[] = {
-  { "app.quit", { "<Control>q" } },          { "win.open", { "<Control>o" } },
-  { "win.close-tab", { "<Control>w" } },     { "trace.back", { "<Alt>Left" } },
-  { "trace.forward", { "<Alt>Right" } },     { "trace.page::summary", { "<Alt>1" } },
-  { "trace.page::flame", { "<Alt>2" } },     { "trace.page::calls", { "<Alt>3" } },
-  { "trace.page::events", { "<Alt>4" } },    { "trace.focus-timeline", { "<Alt>0" } },
-  { "trace.find", { "<Control>f" } },        { "trace.details", { "F9" } },
-  { "trace.type-filter", { "<Control>l" } }, { "trace.choose-baseline", { "<Control>b" } },
+  { "app.quit", { "<Control>q" } },
+  { "win.open", { "<Control>o" } },
+  { "win.close-tab", { "<Control>w" } },
+  { "trace.back", { "<Alt>Left" } },
+  { "trace.forward", { "<Alt>Right" } },
+  { "trace.page::summary", { "<Alt>1" } },
+  { "trace.page::flame", { "<Alt>2" } },
+  { "trace.page::calls", { "<Alt>3" } },
+  { "trace.page::events", { "<Alt>4" } },
+  { "trace.focus-timeline", { "<Alt>0" } },
+  { "trace.find", { "<Control>f" } },
+  { "trace.details", { "F9" } },
+  { "trace.type-filter", { "<Control>l" } },
+  { "trace.choose-baseline", { "<Control>b" } },
+  { "trace.page::heap", { "<Alt>5" } },
+  { "trace.page::query", { "<Alt>6" } },
+  { "trace.picture", { "<Control>e" } },
+  { "trace.copy-picture", { "<Control><Shift>c" } },
+  { "trace.export::ember", { "<Control><Shift>s" } },
+  { "record.attach", { "<Control>r" } },
+  { "record.again", { "<Control><Shift>r" } },
+  { "record.stop", { "<Control>period" } },
 };
 
 static const GOptionEntry options[] = {

@@ -55,18 +55,12 @@ static void
 on_opened (gpointer owner, gpointer result, const GError *error)
 {
   g_autoptr (EmberBaseline) baseline = result;
-  GtkWidget *dialog;
 
   stop_loading (owner);
   if (baseline != NULL)
-    {
-      ember_selection_set_baseline (ember_pane_get_selection (owner), baseline);
-      return;
-    }
-  dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (owner)),
-                                   _ ("Could Not Open the Baseline"), error->message);
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
+    ember_selection_set_baseline (ember_pane_get_selection (owner), baseline);
+  else
+    ember_show_problem (owner, _ ("Could Not Open the Baseline"), error->message);
 }
 
 static const EmberWork opening = { ember_baseline_order_run, on_opened,

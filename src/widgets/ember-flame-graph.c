@@ -6,6 +6,7 @@
 #include "ember-flame-layout.h"
 #include "ember-format.h"
 #include "ember-vocabulary.h"
+#include "review/ember-note-pins.h"
 
 #define NARROWEST_VIEW 1e-6
 #define ROWS_OF_CONTEXT 3
@@ -207,6 +208,7 @@ paint (EmberCanvas *canvas, EmberPainter *painter, EmberBox box, double scroll)
 static void
 paint_overlay (EmberCanvas *canvas, EmberPainter *painter, EmberBox box)
 {
+  const EmberOutline *outline = EMBER_FLAME_GRAPH (canvas)->view.outline;
   const EmberHit *hovered = ember_canvas_get_hovered (canvas);
   const GArray *hits = ember_canvas_get_list (canvas)->hits;
 
@@ -219,6 +221,8 @@ paint_overlay (EmberCanvas *canvas, EmberPainter *painter, EmberBox box)
             painter, (EmberBox){ hit->box.x, hit->box.y, MAX (hit->box.width - 1, 1), hit->box.height - 1 },
             ember_color_fade (painter->theme.text, hit == hovered ? 0.18 : 0.1));
     }
+  if (outline != NULL)
+    ember_canvas_paint_notes (canvas, painter, (EmberStage){ ember_outline_get_profile (outline) });
 }
 
 static char *

@@ -153,6 +153,15 @@ ember_show_toast (gpointer widget, const char *text)
 }
 
 void
+ember_show_problem (gpointer widget, const char *heading, const char *text)
+{
+  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)), heading, text);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+void
 ember_status_page_set_text (AdwStatusPage *page, const char *title, const char *description)
 {
   g_autofree char *markup = g_markup_escape_text (description, -1);

@@ -48,6 +48,9 @@ GSimpleAction *ember_pane_find_action (gpointer self, const char *name);
 /* Shows plain @text for a moment, in the window that @widget is in. */
 void ember_show_toast (gpointer widget, const char *text);
 
+/* For what must not be missed, and stays until it is closed. Both texts are plain. */
+void ember_show_problem (gpointer widget, const char *heading, const char *text);
+
 /* Says in @page why the profile has nothing to show. Returns: FALSE if it has. */
 gboolean ember_pane_explain_emptiness (gpointer self, AdwStatusPage *page);
 

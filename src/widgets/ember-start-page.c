@@ -1,6 +1,7 @@
 #include "ember-start-page.h"
 
 #include "ember-tab.h"
+#include "record/ember-process-picker.h"
 
 #define RECENT_LIMIT 5
 #define RECENT_GROUP "emberline"
@@ -75,6 +76,7 @@ ember_start_page_class_init (EmberStartPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (EMBER_TYPE_PROCESS_PICKER);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCE_PATH "ember-start-page.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberStartPage, recent_files);
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-comparison-pane.h"
 #include "ember-format.h"
 #include "ember-rows.h"
 #include "ember-summary.h"
@@ -283,6 +284,7 @@ ember_summary_page_class_init (EmberSummaryPageClass *klass)
   EMBER_PANE_CLASS (klass)->show_profile = show_profile;
 
   gtk_widget_class_install_action (widget_class, "summary.show-heap", "u", on_show_heap);
+  g_type_ensure (EMBER_TYPE_COMPARISON_PANE);
   g_type_ensure (EMBER_TYPE_VERDICT_PANE);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCE_PATH "ember-summary-page.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, verdict);

@@ -77,8 +77,8 @@ on_loaded (EmberTab *self)
     }
 
   self->view = g_object_new (EMBER_TYPE_TRACE_VIEW, NULL);
-  ember_pane_set_document (EMBER_PANE (self->view), self->document);
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->view));
+  ember_pane_set_document (EMBER_PANE (self->view), self->document);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->view));
   g_signal_emit (self, opened_signal, 0);
   activate_queue (self);

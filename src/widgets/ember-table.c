@@ -4,6 +4,7 @@
 
 #include "ember-pane.h"
 #include "ember-row-model.h"
+#include "ember-table-copy.h"
 
 #define CELL_PADDING 16
 #define NARROWEST_TEXT_COLUMN 16
@@ -14,6 +15,8 @@ struct _EmberTable
   GtkColumnView *view;
   GtkSingleSelection *selection;
   EmberRowModel *model;
+  GtkPopover *popover;
+  GMenu *owner_menu;
 
   const EmberTableOwner *functions;
   gpointer owner;
@@ -37,11 +40,8 @@ column_of (gpointer object)
 static void
 fill (EmberTable *self, GtkListItem *item)
 {
-  guint row = gtk_list_item_get_position (item);
-
   ember_cell_set_content (EMBER_CELL (gtk_list_item_get_child (item)),
-                          row < self->n_rows ? self->functions->fill (self->owner, row, column_of (item))
-                                             : (EmberCellContent){ 0 });
+                          ember_table_get_cell (self, gtk_list_item_get_position (item), column_of (item)));
 }
 
 static void
@@ -279,6 +279,54 @@ ember_table_reveal (EmberTable *self, guint row)
     ember_table_scroll_to (self, row);
 }
 
+const EmberColumn *
+ember_table_get_columns (EmberTable *self)
+{
+  return self->columns;
+}
+
+guint
+ember_table_count_rows (EmberTable *self)
+{
+  return self->n_rows;
+}
+
+EmberCellContent
+ember_table_get_cell (EmberTable *self, guint row, guint column)
+{
+  return row < self->n_rows ? self->functions->fill (self->owner, row, column) : (EmberCellContent){ 0 };
+}
+
+void
+ember_table_set_menu (EmberTable *self, GMenuModel *menu)
+{
+  g_menu_append_section (self->owner_menu, NULL, menu);
+}
+
+static void
+open_menu (EmberTable *self, double x, double y)
+{
+  gtk_popover_set_pointing_to (self->popover, &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_popup (self->popover);
+}
+
+static void
+on_secondary_pressed (EmberTable *self, int n_presses, double x, double y)
+{
+  GtkWidget *target = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
+  GHashTableIter iter;
+  gpointer item;
+
+  for (g_hash_table_iter_init (&iter, self->items); g_hash_table_iter_next (&iter, &item, NULL);)
+    if (gtk_list_item_get_child (item) == target ||
+        gtk_widget_get_parent (gtk_list_item_get_child (item)) == target)
+      {
+        gtk_single_selection_set_selected (self->selection, gtk_list_item_get_position (item));
+        break;
+      }
+  open_menu (self, x, y);
+}
+
 static void
 on_selected_changed (EmberTable *self)
 {
@@ -299,8 +347,14 @@ on_key_pressed (EmberTable *self, guint key, guint code, GdkModifierType modifie
 {
   guint row = gtk_single_selection_get_selected (self->selection);
 
-  if (self->functions->expand == NULL || row >= self->n_rows ||
-      (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK)) ||
+  if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK)))
+    {
+      open_menu (self, gtk_widget_get_width (GTK_WIDGET (self)) / 3.0,
+                 gtk_widget_get_height (GTK_WIDGET (self)) / 3.0);
+      return GDK_EVENT_STOP;
+    }
+  if (gtk_widget_get_visible (GTK_WIDGET (self->popover)) || self->functions->expand == NULL ||
+      row >= self->n_rows || (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK)) ||
       (key != GDK_KEY_Left && key != GDK_KEY_Right && key != GDK_KEY_asterisk))
     return GDK_EVENT_PROPAGATE;
   self->functions->expand (self->owner, row, key);
@@ -324,6 +378,8 @@ ember_table_dispose (GObject *object)
 
   /* The owner may be gone by the time that GTK takes the rows apart. */
   self->n_rows = 0;
+  if (self->popover != NULL)
+    gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->popover)));
   G_OBJECT_CLASS (ember_table_parent_class)->dispose (object);
 }
 
@@ -349,9 +405,13 @@ ember_table_class_init (EmberTableClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberTable, view);
   gtk_widget_class_bind_template_child (widget_class, EmberTable, selection);
   gtk_widget_class_bind_template_child (widget_class, EmberTable, model);
+  gtk_widget_class_bind_template_child (widget_class, EmberTable, popover);
+  gtk_widget_class_bind_template_child (widget_class, EmberTable, owner_menu);
+  gtk_widget_class_bind_template_callback (widget_class, on_secondary_pressed);
   gtk_widget_class_bind_template_callback (widget_class, on_selected_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_activate);
   gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
+  ember_table_class_install_copying (widget_class);
 }
 
 static void
@@ -360,6 +420,7 @@ ember_table_init (EmberTable *self)
   self->items = g_hash_table_new (NULL, NULL);
   self->row_to_reveal = EMBER_NO_ROW;
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_parent (GTK_WIDGET (self->popover), GTK_WIDGET (self));
   g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (on_sorter_changed),
                            self, G_CONNECT_SWAPPED);
 }

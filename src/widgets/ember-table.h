@@ -49,3 +49,11 @@ void ember_table_scroll_to (EmberTable *self, guint row);
 
 /* Selects @row and brings it into sight, without telling the owner. */
 void ember_table_reveal (EmberTable *self, guint row);
+
+/* Puts @menu above the table's own items in its context menu. */
+void ember_table_set_menu (EmberTable *self, GMenuModel *menu);
+
+/* What it shows. The columns are nullable, and a cell is the caller's to free. */
+const EmberColumn *ember_table_get_columns (EmberTable *self);
+guint ember_table_count_rows (EmberTable *self);
+EmberCellContent ember_table_get_cell (EmberTable *self, guint row, guint column);

@@ -6,6 +6,7 @@
 #include "ember-timeline-layout.h"
 #include "ember-timeline-probe.h"
 #include "heap/ember-retention-words.h"
+#include "review/ember-note-pins.h"
 
 #define NARROWEST_VIEW (10 * EMBER_MICROSECOND)
 #define DRAG_THRESHOLD 4
@@ -192,6 +193,8 @@ paint_overlay (EmberCanvas *canvas, EmberPainter *painter, EmberBox box)
   if (self->document == NULL)
     return;
   ember_paint_timeline_range (painter, box, &self->view);
+  ember_canvas_paint_notes (canvas, painter,
+                            (EmberStage){ .trace = trace_of (self), .axis = axis_of (self) });
   if (ember_canvas_get_pointer (self, &pointer) && pointer.x >= axis_of (self).x && !self->is_dragging)
     ember_paint_fill (painter, (EmberBox){ floor (pointer.x), 0, 1, box.height },
                       ember_color_fade (painter->theme.text, 0.35));

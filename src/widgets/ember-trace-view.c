@@ -5,11 +5,16 @@
 #include "ember-details.h"
 #include "ember-events-page.h"
 #include "ember-flame-page.h"
+#include "ember-query-page.h"
 #include "ember-scope-bar.h"
 #include "ember-summary-page.h"
 #include "ember-timeline-pane.h"
 #include "ember-trace-actions.h"
 #include "ember-warnings.h"
+
+#include "heap/ember-heap-page.h"
+#include "review/ember-export-actions.h"
+#include "review/ember-notes-pane.h"
 
 struct _EmberTraceView
 {
@@ -23,6 +28,7 @@ struct _EmberTraceView
   EmberFlamePage *flame;
   EmberCallsPage *calls;
   EmberEventsPage *events;
+  EmberHeapPage *heap;
 };
 
 G_DEFINE_FINAL_TYPE (EmberTraceView, ember_trace_view, EMBER_TYPE_PANE)
@@ -71,14 +77,17 @@ static void
 on_find (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   EmberTraceView *self = user_data;
+  gpointer page = adw_view_stack_get_visible_child (self->pages);
 
-  if (adw_view_stack_get_visible_child (self->pages) == GTK_WIDGET (self->events))
+  if (page == self->events)
+    ember_events_page_start_search (self->events);
+  else if (page == self->heap)
+    ember_heap_page_start_search (self->heap);
+  else
     {
-      ember_events_page_start_search (self->events);
-      return;
+      show_page (self, "flame");
+      ember_flame_page_start_search (self->flame);
     }
-  show_page (self, "flame");
-  ember_flame_page_start_search (self->flame);
 }
 
 static void
@@ -162,6 +171,7 @@ attach (EmberPane *pane)
   ember_pane_add_actions (self, entries, G_N_ELEMENTS (entries));
   g_action_map_add_action (ember_document_get_actions (document), G_ACTION (details_action));
   ember_add_selection_actions (ember_document_get_actions (document), document);
+  ember_add_export_actions (pane);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "trace", ember_trace_view_get_actions (self));
 
   g_signal_connect_object (document, "notify::busy", G_CALLBACK (on_busy_changed), self, G_CONNECT_SWAPPED);
@@ -174,7 +184,13 @@ attach (EmberPane *pane)
     gtk_widget_hide (GTK_WIDGET (self->timeline));
 
   /* A trace without any stacks to weigh opens on what it does hold. */
-  if (trace->metrics->len == 0)
+  if (trace->metrics->len == 0 && trace->index->heaps->len > 0)
+    {
+      adw_view_stack_set_visible_child_name (self->pages, "heap");
+      adw_flap_set_reveal_flap (self->flap, FALSE);
+      gtk_widget_hide (self->untimed_label);
+    }
+  else if (trace->metrics->len == 0)
     {
       ember_events_page_show_kind (self->events, EMBER_N_SPAN_KINDS);
       adw_view_stack_set_visible_child_name (self->pages, "events");
@@ -196,7 +212,8 @@ ember_trace_view_class_init (EmberTraceViewClass *klass)
 {
   const GType children[] = { EMBER_TYPE_SCOPE_BAR,  EMBER_TYPE_TIMELINE_PANE, EMBER_TYPE_SUMMARY_PAGE,
                              EMBER_TYPE_FLAME_PAGE, EMBER_TYPE_CALLS_PAGE,    EMBER_TYPE_EVENTS_PAGE,
-                             EMBER_TYPE_DETAILS,    EMBER_TYPE_COMPARE_BAR };
+                             EMBER_TYPE_DETAILS,    EMBER_TYPE_COMPARE_BAR,   EMBER_TYPE_HEAP_PAGE,
+                             EMBER_TYPE_QUERY_PAGE, EMBER_TYPE_NOTES_PANE };
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_trace_view_dispose;
@@ -214,6 +231,7 @@ ember_trace_view_class_init (EmberTraceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, flame);
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, calls);
   gtk_widget_class_bind_template_child (widget_class, EmberTraceView, events);
+  gtk_widget_class_bind_template_child (widget_class, EmberTraceView, heap);
   gtk_widget_class_bind_template_callback (widget_class, on_warning_response);
 }
 

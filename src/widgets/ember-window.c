@@ -5,6 +5,8 @@
 #include "ember-start-page.h"
 #include "ember-tab.h"
 #include "ember-trace-chooser.h"
+#include "record/ember-record-bar.h"
+#include "record/ember-record-menu.h"
 
 struct _EmberWindow
 {
@@ -17,9 +19,25 @@ struct _EmberWindow
   AdwToastOverlay *toasts;
   GtkStack *stack;
   AdwTabView *tabs;
+  GtkWidget *record_bar;
+  EmberRecordMenu *record_menu;
 };
 
 G_DEFINE_FINAL_TYPE (EmberWindow, ember_window, ADW_TYPE_APPLICATION_WINDOW)
+
+EmberWindow *
+ember_window_find (gpointer widget)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
+
+  return EMBER_WINDOW (EMBER_IS_WINDOW (window) ? window : gtk_window_get_transient_for (window));
+}
+
+GtkWidget *
+ember_window_get_record_bar (EmberWindow *self)
+{
+  return self->record_bar;
+}
 
 /* Returns: (nullable): the tab of @page, if that shows a file. */
 static EmberTab *
@@ -269,6 +287,8 @@ ember_window_class_init (EmberWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_window_dispose;
+  g_type_ensure (EMBER_TYPE_RECORD_BAR);
+  g_type_ensure (EMBER_TYPE_RECORD_MENU);
   g_type_ensure (EMBER_TYPE_START_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCE_PATH "ember-window.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, switcher);
@@ -279,6 +299,8 @@ ember_window_class_init (EmberWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, tabs);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, record_bar);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, record_menu);
   gtk_widget_class_bind_template_callback (widget_class, show_selected_tab);
   gtk_widget_class_bind_template_callback (widget_class, on_page_detached);
 }
@@ -290,6 +312,7 @@ ember_window_init (EmberWindow *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   ember_stack_conceal_hidden_pages (self->stack);
+  ember_record_menu_install_actions (self->record_menu);
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));

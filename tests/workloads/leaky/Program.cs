@@ -1,12 +1,8 @@
 // A process with planted retention problems, for heap snapshots.
 //
-<<<<<<< HEAD
 //   dotnet leaky.dll [SIZE [LINKS]]
 //
 // SIZE is the cache entries added per round (default 2000), LINKS the length of the chain (200000).
-=======
-//   dotnet Leaky.dll [SIZE]     SIZE = cache entries added per round (default 2000)
->>>>>>> 54c139d (wip capture)
 //
 // It plants everything, leaks one round, prints "ready PID" and reads lines from stdin:
 //   grow    leak one more round, then print "grown ROUNDS"
@@ -78,11 +74,7 @@ sealed class EditorPane { public SharedDocument Document; }
 sealed class PreviewPane { public SharedDocument Document; }
 sealed class SharedDocument { public readonly byte[] Content = new byte[900_000]; }
 
-<<<<<<< HEAD
 // 8. A chain too deep for recursion.
-=======
-// 8. A chain 200,000 links deep.
->>>>>>> 54c139d (wip capture)
 sealed class Journal { public JournalLink Head; }
 sealed class JournalLink { public JournalLink Next; }
 
@@ -127,11 +119,7 @@ static class Program
         int size = args.Length > 0 ? int.Parse(args[0]) : 2_000;
         int rounds = 1;
 
-<<<<<<< HEAD
         Plant(args.Length > 1 ? int.Parse(args[1]) : 200_000);
-=======
-        Plant();
->>>>>>> 54c139d (wip capture)
         LeakOneRound(size);
         Console.WriteLine($"ready {Environment.ProcessId}");
 
@@ -154,11 +142,7 @@ static class Program
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-<<<<<<< HEAD
     static void Plant(int links)
-=======
-    static void Plant()
->>>>>>> 54c139d (wip capture)
     {
         var draft = new ReportDraft();
         Timer timer = null;
@@ -190,11 +174,7 @@ static class Program
             Preview = new PreviewPane { Document = document },
         };
 
-<<<<<<< HEAD
         for (int i = 0; i < links; i++)
-=======
-        for (int i = 0; i < 200_000; i++)
->>>>>>> 54c139d (wip capture)
             UndoJournal.Head = new JournalLink { Next = UndoJournal.Head };
 
         var holding = new ManualResetEventSlim();
