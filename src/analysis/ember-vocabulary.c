@@ -6,14 +6,16 @@
 
 /* Naming any profile or event switches dotnet-trace's defaults off, so each of these names the sampler. */
 #define DEFAULT_ADVICE N_ ("Record with “dotnet-trace collect” and no options that choose events.")
-#define LOCK_ADVICE N_ ("Record with “--profile dotnet-sampled-thread-time --clrevents contention”.")
-#define WAIT_ADVICE                                                                                     \
-  N_ ("On .NET 9 or later, record with “--profile dotnet-sampled-thread-time --clrevents waithandle " \
-      "--clreventlevel verbose”.")
+#define LOCK_ADVICE                                                                            \
+  N_ ("Record with Emberline’s preset “cpu”, or with “dotnet-trace collect --profile " \
+      "dotnet-sampled-thread-time --clrevents contention”.")
+#define WAIT_ADVICE                                                                                                  \
+  N_ ("On .NET 9 or later, record with Emberline’s preset “waits”, or with “dotnet-trace collect --profile " \
+      "dotnet-sampled-thread-time --clrevents waithandle --clreventlevel verbose”.")
 
 static const EmberMetricInfo metrics[] = {
   { "cpu", EMBER_UNIT_TIME, N_ ("CPU time"), N_ ("Time on a processor, as the kernel measured it."),
-    N_ ("The runtime’s sampler does not measure it; active time is the nearest estimate.") },
+    N_ ("The runtime’s sampler does not measure it. Record with Emberline, into an .ember file.") },
   { "active", EMBER_UNIT_TIME, N_ ("Active time"),
     N_ ("An estimate: thread samples, less those in a known wait."), DEFAULT_ADVICE },
   { "wall", EMBER_UNIT_TIME, N_ ("All thread time"),
@@ -23,7 +25,8 @@ static const EmberMetricInfo metrics[] = {
     N_ ("Record with “emberline-cli record --sampler perf”, or “perf record --switch-events”.") },
   { "alloc", EMBER_UNIT_BYTES, N_ ("Allocated bytes"),
     N_ ("An estimate: the runtime reports one allocation in about every 100 kB."),
-    N_ ("Record with “--profile dotnet-sampled-thread-time,gc-verbose”.") },
+    N_ ("Record with Emberline’s preset “memory”, or with “dotnet-trace collect --profile "
+        "dotnet-sampled-thread-time,gc-verbose”.") },
   { "lock", EMBER_UNIT_TIME, N_ ("Lock wait"),
     N_ ("Time spent waiting for locks, as the runtime measured it."), LOCK_ADVICE },
   { "wait", EMBER_UNIT_TIME, N_ ("Other waits"),
@@ -39,25 +42,28 @@ const EmberSpanKindInfo ember_span_kinds[EMBER_N_SPAN_KINDS] = {
   [EMBER_SPAN_LOCK] = { "lock", "lock", N_ ("Lock waits"), LOCK_ADVICE },
   [EMBER_SPAN_WAIT] = { "wait", "wait", N_ ("Other waits"), WAIT_ADVICE },
   [EMBER_SPAN_REQUEST] = { "request", "request", N_ ("Requests"),
-                           N_ ("Record with “--profile dotnet-sampled-thread-time --providers "
+                           N_ ("Record with Emberline’s preset “cpu”, or with “dotnet-trace collect "
+                               "--profile dotnet-sampled-thread-time --providers "
                                "Microsoft.AspNetCore.Hosting,System.Threading.Tasks.TplEventSource:0x80:"
                                "4”.") },
   [EMBER_SPAN_HTTP] = { "http", "io", N_ ("Outbound HTTP"),
-                        N_ ("Record with “--profile dotnet-sampled-thread-time --providers "
+                        N_ ("Record with Emberline’s preset “requests”, or with “dotnet-trace collect "
+                            "--profile dotnet-sampled-thread-time --providers "
                             "System.Net.Http,System.Threading.Tasks.TplEventSource:0x80:4”.") },
   [EMBER_SPAN_CONNECT] = { "connect", "io", N_ ("Socket connects"),
-                           N_ ("Record with “--profile dotnet-sampled-thread-time --providers "
-                               "System.Net.Sockets”.") },
+                           N_ ("Record with Emberline’s preset “waits”, or with “dotnet-trace collect "
+                               "--profile dotnet-sampled-thread-time --providers System.Net.Sockets”.") },
   [EMBER_SPAN_QUERY] = { "query", "query", N_ ("Database commands"),
-                         N_ ("Record with “--profile dotnet-sampled-thread-time,database”.") },
+                         N_ ("Record with Emberline’s preset “requests”, or with “dotnet-trace collect "
+                             "--profile dotnet-sampled-thread-time,database”.") },
   [EMBER_SPAN_FILE] = { "file", "io", N_ ("File IO (sampled)"), DEFAULT_ADVICE },
   [EMBER_SPAN_SOCKET] = { "socket", "io", N_ ("Socket IO (sampled)"),
                           N_ ("Record with Emberline, into an .ember file.") },
   [EMBER_SPAN_EXCEPTION] = { "exception", "exception", N_ ("Exceptions"), DEFAULT_ADVICE },
   [EMBER_SPAN_POOL] = { "pool", "pool", N_ ("Pool adjustments"), DEFAULT_ADVICE },
   [EMBER_SPAN_JIT] = { "jit", "jit", N_ ("JIT"),
-                       N_ ("Record with “--profile dotnet-sampled-thread-time --clrevents jit "
-                           "--clreventlevel verbose”.") },
+                       N_ ("Record with “dotnet-trace collect --profile dotnet-sampled-thread-time "
+                           "--clrevents jit --clreventlevel verbose”.") },
   [EMBER_SPAN_ACTIVITY] = { "activity", "activity", N_ ("Activities"),
                             N_ ("Add the name of your EventSource to “--providers”. The manual shows how to "
                                 "record an ActivitySource.") },
@@ -142,8 +148,8 @@ ember_span_dup_duration (const EmberSpan *span)
 const char *
 ember_counters_get_absence (void)
 {
-  return _ ("Counters: not recorded. Record with “--profile dotnet-sampled-thread-time --providers "
-            "System.Runtime:0:4:EventCounterIntervalSec=1”.");
+  return _ ("Counters: not recorded. Record with “dotnet-trace collect --profile dotnet-sampled-thread-time "
+            "--providers System.Runtime:0:4:EventCounterIntervalSec=1”.");
 }
 
 const char *

@@ -223,6 +223,8 @@ edit (const EmberTextCell *cell, gpointer user_data)
     return cell->text[0] != '\0' ? g_path_get_basename (cell->text) : g_strdup ("");
   if (g_str_equal (cell->table, "counter"))
     return scrub_counter_name (self, cell->text);
+  if (g_str_equal (cell->table, "fact") && g_str_equal (cell->column, "key"))
+    return g_strdup (cell->text);
   if (g_str_equal (cell->table, "fact") && g_str_equal (cell->key, "context"))
     return filter_context (cell->text);
   if (g_str_equal (cell->table, "fact") &&

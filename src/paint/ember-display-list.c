@@ -1,5 +1,7 @@
 #include "ember-display-list.h"
 
+#include <math.h>
+
 static void
 item_clear (gpointer data)
 {
@@ -51,14 +53,22 @@ ember_display_list_pick (const EmberDisplayList *self, double x, double y)
   return NULL;
 }
 
-static double
-bottom_of (const EmberItem *item)
+EmberBox
+ember_item_get_bounds (const EmberItem *item)
 {
-  double bottom = item->box.y + item->box.height;
+  EmberVertex least = { INFINITY, INFINITY };
+  EmberVertex most = { -INFINITY, -INFINITY };
 
-  for (guint i = 0; item->vertices != NULL && i < item->vertices->len; i++)
-    bottom = MAX (bottom, g_array_index (item->vertices, EmberVertex, i).y);
-  return bottom;
+  if (item->vertices == NULL || item->vertices->len == 0)
+    return item->box;
+  for (guint i = 0; i < item->vertices->len; i++)
+    {
+      EmberVertex vertex = g_array_index (item->vertices, EmberVertex, i);
+
+      least = (EmberVertex){ MIN (least.x, vertex.x), MIN (least.y, vertex.y) };
+      most = (EmberVertex){ MAX (most.x, vertex.x), MAX (most.y, vertex.y) };
+    }
+  return (EmberBox){ least.x, least.y, most.x - least.x, most.y - least.y };
 }
 
 void
@@ -67,8 +77,9 @@ ember_display_list_crop (EmberDisplayList *self, double bottom)
   for (guint i = self->items->len; i-- > 0;)
     {
       EmberItem *item = &g_array_index (self->items, EmberItem, i);
+      EmberBox bounds = ember_item_get_bounds (item);
 
-      if (bottom_of (item) <= bottom + 1)
+      if (bounds.y + bounds.height <= bottom + 1)
         continue;
       if (item->text != NULL || item->vertices != NULL || item->box.y >= bottom)
         g_array_remove_index (self->items, i);

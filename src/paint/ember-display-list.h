@@ -105,3 +105,5 @@ guint ember_display_list_count_texts (const EmberDisplayList *self, EmberBox box
 
 /* Returns: @item's box without the room that a line of text leaves above and beneath its letters. */
 EmberBox ember_item_get_ink (const EmberItem *item);
+
+EmberBox ember_item_get_bounds (const EmberItem *item);

@@ -186,6 +186,9 @@ attempt (Picture *self, Plan *plan, GError **error)
   *plan = (Plan){ has_placed_notes (parts),
                   self->height >= tallest ? MAX (used, plan->footer_height) : plan->footer_height };
   ember_display_list_crop (painter->list, self->height);
+
+  /* The background came first, and was cropped with any part that did not fit. */
+  g_array_index (painter->list->items, EmberItem, 0).box.height = self->height;
   return TRUE;
 }
 

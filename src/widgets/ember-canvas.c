@@ -194,8 +194,8 @@ append_overlay (GtkSnapshot *snapshot, const EmberDisplayList *list)
   for (guint i = 0; i < list->items->len; i++)
     {
       const EmberItem *item = &g_array_index (list->items, EmberItem, i);
-      graphene_rect_t bounds =
-          GRAPHENE_RECT_INIT (item->box.x, item->box.y, item->box.width, item->box.height);
+      EmberBox box = ember_item_get_bounds (item);
+      graphene_rect_t bounds = GRAPHENE_RECT_INIT (box.x, box.y, box.width, box.height);
       cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &bounds);
 
       ember_item_draw (item, cr);

@@ -230,6 +230,15 @@ describe_loss (const EmberBaseline *baseline)
   return NULL;
 }
 
+static gboolean
+compares_heaps (EmberCompareBar *self)
+{
+  const EmberTrace *trace = ember_pane_get_trace (self);
+
+  return baseline_of (self) != NULL && trace->metrics->len == 0 && trace->index->heaps->len > 0 &&
+         ember_baseline_get_trace (baseline_of (self))->index->heaps->len > 0;
+}
+
 static void
 show_profile (EmberPane *pane)
 {
@@ -237,13 +246,15 @@ show_profile (EmberPane *pane)
   const EmberAnswer *answer = ember_document_get_answer (ember_pane_get_document (self));
   const EmberComparison *comparison = answer->comparison;
   g_autofree char *basis = comparison != NULL ? ember_comparison_dup_basis (comparison) : g_strdup ("");
-  g_autofree char *warning =
-      answer->refusal != NULL ? g_strdup (answer->refusal->message) : describe_loss (baseline_of (self));
+  g_autofree char *warning = answer->refusal != NULL && !compares_heaps (self)
+                                 ? g_strdup (answer->refusal->message)
+                                 : describe_loss (baseline_of (self));
 
   if (warning == NULL && comparison != NULL)
     warning = ember_comparison_dup_imbalance (comparison);
   gtk_label_set_text (self->warning_label, warning != NULL ? warning : "");
   gtk_widget_set_visible (GTK_WIDGET (self->warning_label), warning != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->basis_button), !compares_heaps (self));
   gtk_label_set_text (self->basis_label, basis);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->basis_label), basis);
   gtk_menu_button_set_label (self->basis_button,

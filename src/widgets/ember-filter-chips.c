@@ -5,6 +5,9 @@
 #include "ember-format.h"
 #include "ember-query-terms.h"
 
+/* In the narrowest window. Left to itself, a flow box wraps after every chip. */
+#define CHIPS_THAT_FIT 4
+
 struct _EmberFilterChips
 {
   EmberPane parent_instance;
@@ -87,6 +90,7 @@ show_scope (EmberPane *pane)
                ember_filter_is_on (filter, i));
   while (find_chip (self, count) != NULL)
     gtk_flow_box_remove (self->chips, find_chip (self, count));
+  gtk_flow_box_set_min_children_per_line (self->chips, MIN (count, CHIPS_THAT_FIT));
   gtk_flow_box_set_max_children_per_line (self->chips, MAX (count, 1));
   gtk_widget_set_visible (self->bar, count > 0);
   ember_worker_cancel (self->weigher);

@@ -126,13 +126,23 @@ on_changed (EmberFilterEntry *self)
   show_completions (self);
 }
 
-/* Half of a term is no mistake while there is something to complete it with. */
+/* Half of a term is no mistake, and is not previewed, while there is something to complete it with. */
+static gboolean
+is_incomplete (EmberFilterEntry *self)
+{
+  for (guint i = 0; self->completions != NULL && i < self->completions->len; i++)
+    if (g_str_equal (g_array_index (self->completions, EmberCompletion, i).text,
+                     gtk_editable_get_text (self->entry)))
+      return FALSE;
+  return self->completions != NULL && self->completions->len > 0;
+}
+
 static void
 on_typing_paused (EmberFilterEntry *self)
 {
   g_autoptr (GError) error = NULL;
 
-  if (!self->is_editing || apply (self, &error) || (self->completions != NULL && self->completions->len > 0))
+  if (!self->is_editing || is_incomplete (self) || apply (self, &error))
     return;
   show_problem (self, error);
   show_completions (self);

@@ -85,8 +85,8 @@ append_row (EmberNamespaceTree *self, const EmberGlossaryEntry *entry)
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", entry->name, "xalign", 0.0, "ellipsize",
                                    PANGO_ELLIPSIZE_START, "max-width-chars", 1, "hexpand", TRUE, NULL);
-  GtkWidget *check =
-      g_object_new (GTK_TYPE_CHECK_BUTTON, "child", label, "margin-start", entry->depth * INDENT, NULL);
+  GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "child", label, "margin-start",
+                                   entry->depth * INDENT, "hexpand", TRUE, NULL);
   GtkWidget *button =
       g_object_new (GTK_TYPE_BUTTON, "label", _ ("Only"), "tooltip-text", only, "has-frame", FALSE,
                     "action-target", g_variant_new_string (term), "action-name", "trace.filter", NULL);

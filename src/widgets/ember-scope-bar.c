@@ -98,8 +98,11 @@ static void
 attach (EmberPane *pane)
 {
   const EmberTrace *trace = ember_pane_get_trace (pane);
+  gboolean is_only_heap = trace->metrics->len == 0 && trace->index->heaps->len > 0;
 
   ember_add_filter_actions (pane);
+  gtk_widget_set_visible (GTK_WIDGET (EMBER_SCOPE_BAR (pane)->metric_button), !is_only_heap);
+  gtk_widget_set_visible (GTK_WIDGET (EMBER_SCOPE_BAR (pane)->total_label), !is_only_heap);
   for (guint i = 0; i < trace->metrics->len; i++)
     {
       const char *name = ((const EmberSeries *) g_ptr_array_index (trace->metrics, i))->name;

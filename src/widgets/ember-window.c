@@ -8,6 +8,9 @@
 #include "record/ember-record-bar.h"
 #include "record/ember-record-menu.h"
 
+/* In characters. The switcher would otherwise take all the room that a title can give up. */
+#define TITLE_ROOM 16
+
 struct _EmberWindow
 {
   AdwApplicationWindow parent_instance;
@@ -92,6 +95,8 @@ show_selected_tab (EmberWindow *self)
   adw_view_switcher_title_set_stack (self->switcher, pages);
   adw_view_switcher_bar_set_stack (self->switcher_bar, pages);
   gtk_label_set_text (self->file_label, view != NULL ? title : "");
+  gtk_label_set_width_chars (self->file_label,
+                             view != NULL ? (int) MIN (g_utf8_strlen (title, -1), TITLE_ROOM) : -1);
   gtk_widget_set_visible (self->trace_buttons, view != NULL);
   list_other_tabs (self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "trace",

@@ -37,7 +37,7 @@ class Refused(CliTest):
         self.check(folder, "directory")
 
     def test_later_version_of_the_format(self):
-        self.check(self.write("linux.nettrace", b"Nettrace" + struct.pack("<III", 0, 6, 0) + bytes(200)), "version 6")
+        self.check(self.write("linux.nettrace", b"Nettrace" + struct.pack("<III", 0, 7, 0) + bytes(200)), "version 7")
 
     def test_by_every_command(self):
         path = self.write("notes.txt", b"These are my notes.\n")
@@ -63,11 +63,11 @@ class Containers(CliTest):
                   for part in (plain[:1_000_001], plain[1_000_001:]))
         self.assertEqual(self.json("info", self.write("frames", b"".join(frames))), self.json("info", EXAMPLE))
 
-    def test_concatenated_gzip_members_are_not_taken_for_the_whole(self):
-        """GIO reads the first member only, which the reference states as a limit."""
+    def test_concatenated_gzip_members_are_one_file(self):
         plain = unpack(EXAMPLE)
         members = gzip.compress(plain[:1_000_001], 1) + gzip.compress(plain[1_000_001:], 1)
-        self.assertTrue(self.json("info", self.write("members", members))["truncated"])
+        self.assertEqual(self.json("info", self.write("members", members))["events"],
+                         self.json("info", EXAMPLE)["events"])
 
 
 class Damaged(CliTest):

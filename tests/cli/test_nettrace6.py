@@ -62,7 +62,8 @@ class Universal(CliTest):
     def test_facts(self):
         path = self.write("machine.nettrace", record_machine().finish())
         info = self.json("info", path)
-        self.assertEqual((info["process"]["name"], info["process"]["pid"], info["warnings"]), ("shop", SHOP, []))
+        self.assertEqual((info["process"]["name"], info["process"]["pid"]), ("shop", SHOP))
+        self.assertEqual([warning.split(",")[0] for warning in info["warnings"]], ["Symbols are missing for libz.so.1"])
         self.assertEqual(self.json("top", path)["metric"], "cpu")
         self.assertEqual(self.json("top", path, "--thread", "backup")["total"], 2)
         self.assertEqual(self.rows("top", path, "--mine")[0]["name"], "Shop.Cart.Total")

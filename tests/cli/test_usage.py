@@ -30,7 +30,7 @@ MISTAKES = {
     "render": "-o",
     "render -o picture.bmp": ".png",
     "render -o picture.png --view pie": "pie",
-    "render -o picture.png --size 800": "--size",
+    "render -o picture.png --size 800x": "--size",
     "render -o picture.png --size 1x1": "--size",
     "render -o picture.png --size 999999x999999": "--size",
     "render -o picture.png --scale 0": "--scale",

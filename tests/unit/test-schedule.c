@@ -1,5 +1,6 @@
 /* What the kernel's switches, and looks at /proc, make of a thread's time. */
 
+#include "ember-container-writer.h"
 #include "ember-lanes.h"
 #include "native/native-recording.h"
 #include "native/native-schedule.h"
@@ -173,13 +174,18 @@ test_log_without_switches (Fixture *self, gconstpointer data)
                             "end\t1600000000\t7\n";
   g_autoptr (GFileIOStream) stream = NULL;
   g_autoptr (GFile) file = g_file_new_tmp (NULL, &stream, NULL);
+  g_autoptr (GBytes) bytes = g_bytes_new_static (log, strlen (log));
+  g_autoptr (EmberContainerWriter) packer = ember_container_writer_new (file, NULL);
+  g_autoptr (EmberContainer) container = NULL;
   g_autoptr (EmberSource) source = NULL;
   const EmberSpan *span;
 
-  g_assert_true (g_file_set_contents (g_file_peek_path (file), log, -1, NULL));
+  g_assert_true (ember_container_writer_add_bytes (packer, EMBER_PART_PROC, "proc.log", bytes, NULL));
+  g_assert_true (ember_container_writer_finish (packer, TRUE, NULL));
+  container = ember_container_open (file, NULL, NULL);
   source = ember_source_open (file, NULL, NULL);
   g_file_delete (file, NULL, NULL);
-  g_assert_true (native_recording_import (&(NativeRecording){ .proc = source }, self->writer, NULL));
+  g_assert_true (native_recording_import (container, source, self->writer, NULL));
   load (self);
 
   span = &g_array_index (self->trace->spans[EMBER_SPAN_FILE], EmberSpan, 0);

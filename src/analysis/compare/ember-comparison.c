@@ -129,13 +129,36 @@ add_runs (EmberComparison *self, GPtrArray *const profiles[], EmberSide side, GE
   return TRUE;
 }
 
+/* The runtime's sampler ticks for all threads at once, so its rate is that of the whole trace.
+ * Returns: no cost for a metric that comes from elsewhere. */
+static EmberCost
+sum_ticks (const GArray *runs, const char *metric)
+{
+  EmberCost sum = { 0 };
+
+  for (guint i = 0; i < runs->len && (g_strcmp0 (metric, "active") == 0 || g_strcmp0 (metric, "wall") == 0);
+       i++)
+    {
+      const EmberSeries *wall =
+          ember_trace_find_metric (g_array_index (runs, EmberComparedRun, i).profile->trace, "wall");
+
+      if (wall != NULL)
+        ember_cost_add (&sum, (EmberCost){ wall->sum, (gint64) wall->length });
+    }
+  return sum;
+}
+
 void
-ember_scales_calibrate (EmberScales *self, const EmberCost totals[EMBER_N_SIDES])
+ember_scales_calibrate (EmberScales *self,
+                        const EmberComparison *comparison,
+                        const char *metric,
+                        const EmberCost totals[EMBER_N_SIDES])
 {
   for (EmberSide side = 0; side < EMBER_N_SIDES; side++)
     {
       EmberScale *scale = &self->sides[side];
-      EmberCost total = totals[totals[side].weight > 0 ? side : !side];
+      EmberCost ticks = sum_ticks (comparison->runs[side], metric);
+      EmberCost total = ticks.weight > 0 ? ticks : totals[totals[side].weight > 0 ? side : !side];
 
       scale->resolution = (double) MAX (total.weight, 1) / (double) MAX (total.samples, 1);
       if (scale->is_summed && self->unit == EMBER_UNIT_COUNT)
@@ -253,7 +276,8 @@ weigh_sides (EmberComparison *self)
       sum_side (self, EMBER_CURRENT, nodes_after, tree->n_nodes, &totals[EMBER_CURRENT]);
   g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_profile_unref);
 
-  ember_scales_calibrate (&self->scales, totals);
+  ember_scales_calibrate (&self->scales, self,
+                          ember_comparison_run (self, EMBER_CURRENT, 0)->profile->query.metric, totals);
   self->scales.n_tests = count_symbols_with_cost (tree, before, after);
   for (int side = EMBER_CURRENT; side >= EMBER_BASELINE; side--)
     for (guint i = 0; i < self->runs[side]->len; i++)

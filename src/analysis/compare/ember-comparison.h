@@ -48,4 +48,7 @@ gint64 ember_comparison_get_duration (const EmberComparison *self, EmberSide sid
 double ember_basis_get_divisor (EmberBasis basis, EmberSide side, const EmberProfile *profile);
 
 /* Sets the resolutions of @self from what each side weighs in all. */
-void ember_scales_calibrate (EmberScales *self, const EmberCost totals[EMBER_N_SIDES]);
+void ember_scales_calibrate (EmberScales *self,
+                             const EmberComparison *comparison,
+                             const char *metric,
+                             const EmberCost totals[EMBER_N_SIDES]);

@@ -123,7 +123,7 @@ judge_cost (const EmberComparison *comparison, EmberBasis basis, EmberScoreId id
   EmberScales scales = { basis.per, lines[id].unit, { before.scale, after.scale }, EMBER_N_SCORES };
   EmberChange change;
 
-  ember_scales_calibrate (&scales, (EmberCost[]){ before.sum, after.sum });
+  ember_scales_calibrate (&scales, comparison, metric, (EmberCost[]){ before.sum, after.sum });
   change = ember_change_judge (&scales, before.sum, after.sum);
   ember_change_allow_for_runs (&change, before.values, after.values);
   change.before = before.is_missing ? NAN : change.before;

@@ -10,7 +10,7 @@
 #include "ember-snapshot-bar.h"
 
 /* The part of the page's width that the types begin with, alone and beside those of a baseline. */
-static const double table_shares[] = { 0.46, 0.57 };
+static const double table_shares[] = { 0.46, 0.6 };
 
 struct _EmberHeapPage
 {
@@ -236,15 +236,9 @@ ember_heap_page_grab_focus (GtkWidget *widget)
 static void
 ember_heap_page_dispose (GObject *object)
 {
-  g_object_run_dispose (G_OBJECT (EMBER_HEAP_PAGE (object)->state));
+  if (EMBER_HEAP_PAGE (object)->state != NULL)
+    g_object_run_dispose (G_OBJECT (EMBER_HEAP_PAGE (object)->state));
   G_OBJECT_CLASS (ember_heap_page_parent_class)->dispose (object);
-}
-
-static void
-ember_heap_page_finalize (GObject *object)
-{
-  g_object_unref (EMBER_HEAP_PAGE (object)->state);
-  G_OBJECT_CLASS (ember_heap_page_parent_class)->finalize (object);
 }
 
 static void
@@ -257,7 +251,7 @@ ember_heap_page_class_init (EmberHeapPageClass *klass)
   EmberPaneClass *pane_class = EMBER_PANE_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_heap_page_dispose;
-  G_OBJECT_CLASS (klass)->finalize = ember_heap_page_finalize;
+
   widget_class->grab_focus = ember_heap_page_grab_focus;
   pane_class->attach = attach;
   pane_class->show_scope = follow_document;
@@ -292,8 +286,7 @@ static void
 ember_heap_page_init (EmberHeapPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  /* A template lets go of its objects on the first of what may be several disposals. */
-  g_object_ref (self->state);
+
   ember_stack_conceal_hidden_pages (self->stack);
   ember_stack_conceal_hidden_pages (self->views);
 }

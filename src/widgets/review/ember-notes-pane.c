@@ -87,7 +87,7 @@ on_add (GSimpleAction *action, GVariant *parameter, gpointer user_data)
   g_clear_pointer (&self->draft, ember_note_unref);
   self->draft = ember_note_new (NULL, "", ember_pane_store_viewpoint (self));
   row = ember_note_row_new (self->draft, notes_of (self)->len + 1, ember_pane_get_trace (self));
-  g_action_change_state (G_ACTION (ember_pane_find_action (self, "details")), g_variant_new_boolean (TRUE));
+  adw_flap_set_reveal_flap (ADW_FLAP (gtk_widget_get_ancestor (GTK_WIDGET (self), ADW_TYPE_FLAP)), TRUE);
   gtk_list_box_append (self->list, row);
   gtk_widget_show (self->content);
   ember_note_row_edit (EMBER_NOTE_ROW (row));
