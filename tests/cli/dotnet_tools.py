@@ -141,3 +141,20 @@ def collect(trace: Path, options: list[str], *workload: str | Path) -> str:
     if collector.returncode != 0:
         raise RuntimeError(f"dotnet-trace failed:\n{output}")
     return tallies
+
+
+@contextlib.contextmanager
+def started(*command: str | Path, ready: str = "READY", **variables: str) -> Iterator[subprocess.Popen[str]]:
+    """Runs a workload, with a TMPDIR of its own, from when it says that it is ready."""
+    with tempfile.TemporaryDirectory() as temporary:
+        env = {**environment(temporary), "DOTNET_ThreadPool_UnfairSemaphoreSpinLimit": "0", **variables}
+        with subprocess.Popen(command, env=env, text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as app:
+            try:
+                expect(app, ready)
+                yield app
+            finally:
+                app.kill()
+
+
+def tell(app: subprocess.Popen[str], line: str) -> None:
+    print(line, file=app.stdin, flush=True)

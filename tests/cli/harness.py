@@ -25,11 +25,13 @@ class CliTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="emberline-")))
         self.cache = self.folder / "cache" / "emberline"
+        self.env = {**os.environ, "XDG_CACHE_HOME": str(self.cache.parent), "XDG_DATA_HOME": str(self.folder / "data"),
+                    "XDG_CONFIG_HOME": str(self.folder / "config"), "LC_ALL": "C.UTF-8", "G_DEBUG": "fatal-warnings",
+                    "EMBERLINE_PROCESS_TREE": str(os.getpid())}
 
     def run_cli(self, *arguments, status=0, env=None, **options):
         """`status` is the exit status to expect, or a tuple of those allowed."""
-        env = {**os.environ, "XDG_CACHE_HOME": str(self.cache.parent), "LC_ALL": "C.UTF-8",
-               "G_DEBUG": "fatal-warnings", **(env or {})}
+        env = {**self.env, **(env or {})}
         options.setdefault("stdout", subprocess.PIPE)
         result = subprocess.run([CLI, *map(str, arguments)], env=env, stderr=subprocess.PIPE, text=True,
                                 timeout=120, **options)

@@ -5,12 +5,34 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import dotnet_tools as tools
 
 DOTNET_GCDUMP_VERSION = "10.0.750501"
 # Switching these keywords on makes the runtime walk its heap.
 WALK = "Microsoft-Windows-DotNETRuntime:0x1980001:5"
+# What is on the path to each planted leak, from the root down.
+PLANTED = {
+    "Leaky.PhotoViewModel": ["SettingsChanged", "System.EventHandler"],
+    "Leaky.CachedQuote": ["QuotesByKey", "Dictionary<System.String,Leaky.CachedQuote>"],
+    "Leaky.ReportDraft": ["TimerQueueTimer", "TimerCallback", "c__DisplayClass"],
+    "Leaky.Widget": ["OpenWidgets"],
+    "Leaky.Thumbnail": ["MainGallery", "Leaky.Gallery"],
+    "Leaky.RingNode": ["RingEntry"],
+    "Leaky.SharedDocument": ["CurrentWorkspace", "Leaky.Workspace", "Pane"],
+    "Leaky.JournalLink": ["UndoJournal", "Leaky.Journal"],
+    "Leaky.StackOnlyJob": ["local vars"],
+    "Leaky.PinnedFrame[]": ["pinning Handles"],
+    "Leaky.UnclosedFile": ["finalizer Handles"],
+    "Leaky.Größe計測": ["System.Object[]"],
+}
+
+
+def follows(path: dict[str, Any], parts: list[str]) -> bool:
+    """Whether each part is in the name of a later step of a path that `heap --path-to` gives."""
+    steps = iter(path["steps"][:-1])
+    return all(any(part in step["name"] for step in steps) for part in parts)
 
 
 def dotnet_gcdump() -> Path:
