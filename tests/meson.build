@@ -28,11 +28,14 @@ cli_tests = [
 ]
 
 window_tests = [
+  'comparing',
   'exploring',
+  'live_menu',
   'opening',
+  'sharing',
 ]
 
-# Tests that record a real process or drive the window go one at a time, so that they get a processor.
+# Tests that record a real process go one at a time, so that it gets a processor.
 foreach name : cli_tests
   test(
     name,
@@ -56,7 +59,8 @@ if get_option('gtk')
       protocol: 'tap',
       suite: 'window',
       timeout: 900,
-      is_parallel: false,
+      is_parallel: not name.startswith('live'),
+      priority: 1,
     )
   endforeach
 endif

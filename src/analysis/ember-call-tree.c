@@ -13,6 +13,7 @@ typedef struct
   guint32 node;
   guint32 pending_marker; /* a cut marker, which appears only once an own frame needs it as parent */
   gboolean is_in_foreign_code;
+  const char *unresolved_module; /* nullable */
 } Place;
 
 typedef struct
@@ -102,6 +103,7 @@ enter (Builder *builder, Place caller, const EmberFunction *function, guint32 sy
 {
   EmberShape shape = builder->shape;
   gboolean is_foreign = function->owner != EMBER_OWNER_MINE;
+  const char *unresolved_module = function->role == EMBER_ROLE_UNRESOLVED ? function->module : NULL;
 
   if (function->role == EMBER_ROLE_CUT_MARKER)
     {
@@ -114,13 +116,17 @@ enter (Builder *builder, Place caller, const EmberFunction *function, guint32 sy
     return caller;
   if (function->role == EMBER_ROLE_SAFE_POINT && !shape.is_raw && caller.node != 0)
     return caller;
+  /* A run of bare offsets in one module says no more than the one by which it was entered. */
+  if (unresolved_module != NULL && !shape.is_raw &&
+      g_strcmp0 (unresolved_module, caller.unresolved_module) == 0)
+    return caller;
   if (is_foreign && (shape.frames == EMBER_FRAMES_MINE ||
                      (shape.frames == EMBER_FRAMES_FOLDED && caller.is_in_foreign_code)))
     return caller;
 
   if (caller.pending_marker != 0)
     caller.node = intern_child (builder, 0, caller.pending_marker);
-  return (Place){ intern_child (builder, caller.node, symbol), 0, is_foreign };
+  return (Place){ intern_child (builder, caller.node, symbol), 0, is_foreign, unresolved_module };
 }
 
 /* A stack begins at the frame by which it has met every `from:` term. Returns: (transfer full) */

@@ -56,7 +56,7 @@ narrow_filter (EmberQuery *query, const EmberIndex *index, EmberTerm *term, GErr
   guint32 switched_off = query->filter != NULL ? query->filter->switched_off : 0;
   guint position;
 
-  for (guint i = 0; i < ember_filter_count (query->filter); i++)
+  for (guint i = 0; query->filter != NULL && i < query->filter->terms->len; i++)
     g_ptr_array_add (terms, ember_term_ref (g_ptr_array_index (query->filter->terms, i)));
   if (g_ptr_array_find_with_equal_func (terms, term, is_same_term, &position))
     switched_off &= ~(1u << position);

@@ -164,8 +164,9 @@ add_cut_stacks (GArray *warnings, const EmberTrace *trace)
     add (warnings, "cut-stacks",
          _ ("Their outer callers are not known, so they are under a marked root. The bottom-up view is not "
             "affected."),
-         ngettext ("%s sample has a stack that the runtime cut at 100 frames.",
-                   "%s samples have stacks that the runtime cut at 100 frames.", n_cut),
+         ngettext ("%s sample has a stack that was cut short, as .NET’s sampler does at 100 frames.",
+                   "%s samples have stacks that were cut short, as .NET’s sampler does at 100 frames.",
+                   n_cut),
          count);
 }
 

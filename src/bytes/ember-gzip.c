@@ -19,7 +19,8 @@ convert (GConverter *converter,
          GError **error)
 {
   EmberGzipDecompressor *self = EMBER_GZIP_DECOMPRESSOR (converter);
-  gboolean is_at_end = input_size > 0 ? *(const guint8 *) input == 0 : flags & G_CONVERTER_INPUT_AT_END;
+  gboolean is_at_end =
+      input_size > 0 ? *(const guint8 *) input == 0 : (flags & G_CONVERTER_INPUT_AT_END) != 0;
   GConverterResult result;
 
   /* Like gzip, this takes zeros after a member for padding. */

@@ -208,12 +208,17 @@ static gboolean
 resume (EmberRecorder *self, GError **error)
 {
   g_autoptr (GSocket) connection = ember_target_connect (&self->target, self->abandon, error);
+  g_autoptr (GBytes) reply = NULL;
 
   if (g_str_equal (self->target.process->name, "dotnet"))
     ember_recorder_warn (self, _ ("This is a recording of the .NET SDK, and not of a program that it starts. "
                                   "Build the program, and launch it directly: dotnet App.dll"));
-  return connection != NULL && ember_ipc_send (connection, EMBER_IPC_RESUME_RUNTIME, NULL,
-                                               ember_ipc_deadline (), self->abandon, error);
+
+  /* A runtime that finds the connection closed drops the command unread, so the reply is waited for. */
+  if (connection != NULL)
+    reply = ember_ipc_call (connection, EMBER_IPC_RESUME_RUNTIME, NULL, ember_ipc_deadline (), self->abandon,
+                            error);
+  return reply != NULL;
 }
 
 static gboolean

@@ -146,13 +146,22 @@ print_for_programs (const CliInvocation *invocation, const EmberDiagnosis *diagn
 static gboolean
 run (CliInvocation *invocation, GStrv *argv, GError **error)
 {
+  g_autofree char *earlier_path = NULL;
+  const GOptionEntry entries[] = {
+    { "earlier", 0, 0, G_OPTION_ARG_FILENAME, &earlier_path,
+      N_ ("An older heap snapshot, to judge growth by"), N_ ("FILE") },
+    { NULL },
+  };
+  g_autoptr (EmberTrace) earlier = NULL;
   g_autoptr (EmberDiagnosis) diagnosis = NULL;
 
-  if (!cli_invocation_parse (invocation, &cli_findings_command, (const GOptionEntry[]){ { NULL } }, 0, argv,
-                             error) ||
+  if (!cli_invocation_parse (invocation, &cli_findings_command, entries, 0, argv, error) ||
       !cli_invocation_open (invocation, error))
     return FALSE;
-  diagnosis = ember_diagnosis_new (invocation->trace, &invocation->query);
+  earlier = earlier_path != NULL ? cli_invocation_open_file (invocation, earlier_path, error) : NULL;
+  if (earlier_path != NULL && earlier == NULL)
+    return FALSE;
+  diagnosis = ember_diagnosis_new (invocation->trace, earlier, &invocation->query);
   cli_invocation_warn (invocation);
   if (invocation->output == CLI_FOR_PEOPLE)
     print_for_people (diagnosis, invocation->limit);

@@ -13,7 +13,7 @@ cli_begin_heap (const CliInvocation *invocation, const EmberHeapSide *side, cons
 
 /* Both print into @json, or without it for people or as CSV. @growing is nullable. */
 void cli_print_heap_types (const CliInvocation *invocation,
-                           const EmberHeapTable *table,
+                           const EmberHeapTable *types,
                            GHashTable *growing,
                            CliJson *json);
 void cli_print_heap_paths (const CliInvocation *invocation, const EmberRetention *retention, CliJson *json);

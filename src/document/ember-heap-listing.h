@@ -31,7 +31,7 @@ EmberHeapListingRequest *ember_heap_listing_request_new (EmberHeapState *state,
 void ember_heap_listing_request_free (EmberHeapListingRequest *self);
 
 /* The `run` of an EmberWork. Returns: (transfer full): an EmberHeapListing. */
-gpointer ember_heap_listing_run (gpointer request, GCancellable *cancellable, GError **error);
+gpointer ember_heap_listing_run (gpointer data, GCancellable *cancellable, GError **error);
 void ember_heap_listing_free (EmberHeapListing *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberHeapListing, ember_heap_listing_free)

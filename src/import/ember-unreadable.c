@@ -4,9 +4,9 @@
 
 #include "ember-json.h"
 
-#define MAGIC(offset, bytes)        \
-  {                                 \
-    offset, bytes, sizeof bytes - 1 \
+#define MAGIC(offset, bytes)          \
+  {                                   \
+    offset, bytes, sizeof (bytes) - 1 \
   }
 
 #define ETL                                                                                                 \

@@ -13,21 +13,16 @@ struct _EmberContainerWriter
   guint32 n_parts;
 };
 
+#define IDENTITY "PRAGMA application_id = " G_STRINGIFY (EMBER_CONTAINER_APPLICATION_ID) ";"
+#define VERSION "PRAGMA user_version = " G_STRINGIFY (EMBER_CONTAINER_VERSION) ";"
+
 static const char schema[] =
-    "PRAGMA page_size = 4096; BEGIN;"
-    "PRAGMA application_id = " G_STRINGIFY (
-        EMBER_CONTAINER_APPLICATION_ID) ";"
-                                        "PRAGMA user_version = " G_STRINGIFY (
-                                            EMBER_CONTAINER_VERSION) ";"
-                                                                     "CREATE TABLE context (key TEXT NOT "
-                                                                     "NULL UNIQUE, value TEXT NOT NULL);"
-                                                                     "CREATE TABLE part (id INTEGER PRIMARY "
-                                                                     "KEY, role TEXT NOT NULL UNIQUE, name "
-                                                                     "TEXT NOT NULL, size INTEGER NOT NULL);"
-                                                                     "CREATE TABLE chunk (part INTEGER NOT "
-                                                                     "NULL, position INTEGER NOT NULL, data "
-                                                                     "BLOB NOT NULL, UNIQUE (part, "
-                                                                     "position));";
+    "PRAGMA page_size = 4096; BEGIN;" IDENTITY VERSION
+    "CREATE TABLE context (key TEXT NOT NULL UNIQUE, value TEXT NOT NULL);"
+    "CREATE TABLE part (id INTEGER PRIMARY KEY, role TEXT NOT NULL UNIQUE, name TEXT NOT NULL,"
+    " size INTEGER NOT NULL);"
+    "CREATE TABLE chunk (part INTEGER NOT NULL, position INTEGER NOT NULL, data BLOB NOT NULL,"
+    " UNIQUE (part, position));";
 
 static gboolean
 check (const EmberContainerWriter *self, GError **error)

@@ -163,7 +163,7 @@ on_activate (EmberFilterEntry *self)
   GtkListBoxRow *row = gtk_list_box_get_selected_row (self->list);
   g_autoptr (GError) error = NULL;
 
-  if (row != NULL)
+  if (row != NULL && self->completions != NULL)
     complete (self, gtk_list_box_row_get_index (row));
   if (!self->is_editing || apply (self, &error))
     end_editing (self, TRUE);

@@ -27,7 +27,8 @@ on_response (GtkWidget *widget, int response)
   if (uri != NULL)
     gtk_widget_activate_action (
         widget, g_object_get_data (chooser, "action"), "(ssb)", g_object_get_data (chooser, "kind"), uri,
-        g_strcmp0 (gtk_file_chooser_get_choice (GTK_FILE_CHOOSER (chooser), "redact"), "true") == 0);
+        g_object_get_data (chooser, "asks") != NULL &&
+            g_str_equal (gtk_file_chooser_get_choice (GTK_FILE_CHOOSER (chooser), "redact"), "true"));
 }
 
 void
@@ -49,6 +50,7 @@ ember_choose_destination (GtkWidget *widget,
   gtk_file_chooser_set_current_name (chooser, suggested_name);
   if (privacy != EMBER_PRIVACY_NOT_ASKED)
     {
+      g_object_set_data (G_OBJECT (chooser), "asks", chooser);
       gtk_file_chooser_add_choice (chooser, "redact",
                                    _ ("Leave out paths, URLs, SQL, messages and host names"), NULL, NULL);
       gtk_file_chooser_set_choice (chooser, "redact", privacy == EMBER_PRIVACY_REDACTED ? "true" : "false");

@@ -15,6 +15,7 @@ struct _EmberVerdictPane
   EmberDiagnosis *diagnosis;
   EmberQuery query; /* the last that was submitted, without its metric and shape */
   gboolean has_submitted;
+  gboolean had_baseline;
 };
 
 G_DEFINE_FINAL_TYPE (EmberVerdictPane, ember_verdict_pane, EMBER_TYPE_PANE)
@@ -23,6 +24,7 @@ typedef struct
 {
   EmberTrace *trace;
   EmberQuery query;
+  EmberBaseline *baseline; /* nullable */
 } Job;
 
 static void
@@ -32,6 +34,7 @@ job_free (gpointer data)
 
   ember_query_clear (&job->query);
   ember_trace_unref (job->trace);
+  g_clear_pointer (&job->baseline, ember_baseline_unref);
   g_free (job);
 }
 
@@ -40,7 +43,7 @@ diagnose (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Job *job = data;
 
-  return ember_diagnosis_new (job->trace, &job->query);
+  return ember_diagnosis_new (job->trace, ember_baseline_get_trace (job->baseline), &job->query);
 }
 
 /* Rows are used again, so that the keyboard keeps its place during a drag. */
@@ -95,16 +98,21 @@ show_scope (EmberPane *pane)
 {
   EmberVerdictPane *self = EMBER_VERDICT_PANE (pane);
   const EmberQuery *selected = ember_selection_get_query (ember_pane_get_selection (self));
+  EmberBaseline *baseline = ember_document_get_baseline (ember_pane_get_document (self));
   EmberQuery query = { .range = selected->range, .threads = selected->threads, .filter = selected->filter };
 
-  if (self->has_submitted && ember_query_equal (&query, &self->query))
+  if (self->has_submitted && baseline == NULL && !self->had_baseline &&
+      ember_query_equal (&query, &self->query))
     return;
   ember_query_clear (&self->query);
   self->query = ember_query_copy (&query);
   self->has_submitted = TRUE;
-  ember_worker_submit (self->examiner, g_memdup2 (&(Job){ ember_trace_ref (ember_pane_get_trace (self)),
-                                                          ember_query_copy (&query) },
-                                                  sizeof (Job)));
+  self->had_baseline = baseline != NULL;
+  ember_worker_submit (
+      self->examiner,
+      g_memdup2 (&(Job){ ember_trace_ref (ember_pane_get_trace (self)), ember_query_copy (&query),
+                         baseline != NULL ? ember_baseline_ref (baseline) : NULL },
+                 sizeof (Job)));
 }
 
 static void

@@ -134,7 +134,8 @@ def time_window(window: str | Path, profile: Path) -> tuple[float, float]:
 def build_window() -> str | Path:
     folder = ROOT / "_build-bench-window"
     if "EMBERLINE" not in os.environ:
-        tools.run("meson", "setup", "--buildtype=release", *(["--reconfigure"] if folder.exists() else []), folder, ROOT)
+        again = ["--reconfigure"] if folder.exists() else []
+        tools.run("meson", "setup", "--buildtype=release", *again, folder, ROOT)
         tools.run("ninja", "-C", folder, "src/widgets/emberline")
     return os.environ.get("EMBERLINE", folder / "src/widgets/emberline")
 

@@ -22,6 +22,7 @@ def blobs_of(database: bytes) -> Iterator[bytes]:
                     rows = connection.execute("SELECT data FROM chunk WHERE part = ? ORDER BY position", (part,))
                     yield b"".join(data for data, in rows)
                 return
+            connection.text_factory = bytes
             for table in tables:
                 for row in connection.execute(f"SELECT * FROM {table}"):
                     yield from (value for value in row if isinstance(value, bytes))

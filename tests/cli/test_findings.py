@@ -59,8 +59,12 @@ class Findings(CliTest):
         self.assertRegex(first["summary"], "Validator.Check.*[Rr]eg")
 
     def test_growth_across_snapshots_has_its_path(self):
-        findings = self.json("findings", FIXTURES / "heap" / "walks.nettrace.zst")["findings"]
-        self.assertIn("SettingsChanged", next(each["summary"] for each in findings if each["kind"] == "heap-growth"))
+        first, third = (FIXTURES / "heap" / f"{name}.gcdump.zst" for name in ("first", "third"))
+        for arguments in [third, "--earlier", first], [FIXTURES / "heap" / "walks.nettrace.zst"]:
+            finding = self.json("findings", *arguments)["findings"][0]
+            self.assertEqual(finding["kind"], "heap-growth")
+            self.assertRegex(finding["summary"], "more PhotoViewModel.*static SettingsChanged")
+        self.assertEqual(self.json("findings", first, "--earlier", third)["findings"], [])
 
 
 @unittest.skipUnless(CORPUS.is_dir(), "there is no corpus")

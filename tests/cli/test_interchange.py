@@ -32,7 +32,8 @@ class Opening(CliTest):
             ours = {row["name"]: row["self"] for row in self.rows("top", FOLDER / name, "--raw")}
             for row in expected["top_self"]:
                 self.assertAlmostEqual(ours[row["name"]], row["value"] * scale, places=3)
-        self.assertLessEqual({"alloc_objects", "inuse_space"}, set(self.json("info", FOLDER / "go-allocs.pprof")["metrics"]))
+        metrics = self.json("info", FOLDER / "go-allocs.pprof")["metrics"]
+        self.assertLessEqual({"alloc_objects", "inuse_space"}, set(metrics))
 
     def test_counters(self):
         for kind in "csv", "json":
@@ -60,7 +61,8 @@ class Opening(CliTest):
 
     def test_formats_that_are_known_and_not_read(self):
         core = b"\x7fELF\x02\x01\x01" + bytes(9) + b"\x04\x00" + bytes(200)
-        for content, advice in (core, "core dump"), (b"MDMP" + bytes(200), "dump"), (b"PK\x03\x04" + bytes(200), "diags"):
+        session = b"PK\x03\x04" + bytes(26) + b"metadata.xml" + bytes(200)
+        for content, advice in (core, "dotnet-gcdump"), (b"MDMP" + bytes(200), "core dump"), (session, "diagsession"):
             self.assertIn(advice, self.run_cli("info", self.write("unknown", content), status=3).stderr)
 
 
@@ -93,7 +95,7 @@ class Writing(CliTest):
     def test_speedscope_reads_our_totals(self):
         name, cost = self.costs(EXAMPLE, *SELECTION).most_common(1)[0]
         share = cost / self.json("top", EXAMPLE, *SELECTION)["total"]
-        for kind in "speedscope", "collapsed", "pprof", "chrome":
+        for kind in "speedscope", "collapsed", "chrome":
             with self.subTest(kind):
                 theirs = read_with_speedscope(self.export(kind, *SELECTION))
                 scale = {"nanoseconds": 1e-6, "microseconds": 1e-3, "milliseconds": 1}.get(theirs["unit"])

@@ -35,7 +35,8 @@ class Allowed(RecordingTest):
 
     def compile(self, *flags):
         program = self.folder / "oven"
-        subprocess.run(["gcc", "-O2", "-g", "-pthread", *flags, WORKLOADS / "oven" / "oven.c", "-o", program], check=True)
+        subprocess.run(["gcc", "-O2", "-g", "-pthread", *flags, WORKLOADS / "oven" / "oven.c", "-o", program],
+                       check=True)
         return program
 
     def test_native_threads_that_start_later(self):

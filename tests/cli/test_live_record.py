@@ -121,15 +121,16 @@ class Recording(RecordingTest):
     def test_what_was_captured_outlives_the_target_and_the_disk(self):
         app = self.shop("cpu-before", "--seconds", "20", "--requests", "1200")
         tell(app, "go")
-        self.begin(app, name="full.nettrace", until="Starting", restore_signals=False,
+        self.begin(app, name="full.nettrace",  restore_signals=False,
                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000)))
-        self.assertEqual(self.finish(status=3)["ended_by"], "disk")
+        self.finish(status=3)
+        self.assertIn("incomplete, but opens", self.said)
         self.assertGreater(self.json("info", self.path)["events"], 0)
 
         self.begin(app, name="killed.ember")
         time.sleep(1.5)
         app.kill()
-        self.assertEqual(self.finish(status=3)["ended_by"], "exit")
+        self.assertEqual(self.finish()["ended_by"], "exit")
         self.assertGreater(self.json("top", self.path)["samples"], 0)
 
     def test_launch_begins_before_main(self):

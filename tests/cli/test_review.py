@@ -79,11 +79,11 @@ class Bundles(ReviewTest):
         bundle = self.export(SLOW, "future.ember")
         with closing(sqlite3.connect(bundle)) as connection:
             connection.execute("PRAGMA user_version = 99")
-        self.assertRegex(self.run_cli("info", bundle, status=3).stderr, "future.ember: .*newer")
+        self.assertRegex(self.run_cli("info", bundle, status=3).stderr, "future.ember: .*version 99")
 
     def test_tampering_is_an_error(self):
         original = self.export(SLOW, "original.ember")
-        for change in ("DELETE FROM chunk WHERE position = 1", "UPDATE part SET size = 1 << 62",
+        for change in ("DELETE FROM chunk WHERE position = 0", "UPDATE part SET size = 1 << 62",
                        "UPDATE chunk SET data = 7", "DROP TABLE chunk; CREATE VIEW chunk AS WITH RECURSIVE "
                        "c(part, position, data) AS (SELECT 1, 0, x'' UNION ALL SELECT * FROM c) SELECT * FROM c"):
             with self.subTest(change):

@@ -8,12 +8,9 @@
 #define N_STACKS 60
 #define N_TERMS 4
 
-static const char *const methods[] = { "Shop.Cart.Add",
-                                       "Shop.Cart.Sum",
-                                       "Shop.Billing.Card.Pay",
-                                       "System.Linq.Enumerable.Sum",
-                                       "System.LinqExtras.More.Zip",
-                                       "System.Net.Dns.Resolve" };
+static const char *const methods[] = { "Shop!Shop.Cart.Add",         "Shop.Cart.Sum",
+                                       "Shop.Billing.Card.Pay",      "System.Linq.Enumerable.Sum",
+                                       "System.LinqExtras.More.Zip", "System.Net.Dns.Resolve" };
 static const char *const subjects[] = {
   "sum", "/P.y/", "ns:System.Linq", "ns:Shop.Billing,System.Net", "kind:mine", "module:shop"
 };

@@ -69,18 +69,24 @@ def xdotool(*arguments):
 def walk(node):
     """Yields what is on screen, in the order that a screen reader would meet it."""
     yield node
-    if node.get_role() in (Atspi.Role.PAGE_TAB, Atspi.Role.SCROLL_BAR):
+    role = node.get_role()
+    if role in (Atspi.Role.PAGE_TAB, Atspi.Role.SCROLL_BAR, Atspi.Role.LABEL, Atspi.Role.IMAGE):
         return
-    children = [child for position in range(node.get_child_count()) if (child := node.get_child_at_index(position))]
-    for child in children[:ROWS_IN_SIGHT] if node.get_role() == Atspi.Role.LIST else children:
-        yield from walk(child)
+    count = node.get_child_count()
+    for position in range(min(count, ROWS_IN_SIGHT) if role == Atspi.Role.LIST else count):
+        # GTK 4.8 complains if it is asked for a dialog that has closed since they were counted.
+        if role == Atspi.Role.APPLICATION and position >= node.get_child_count():
+            return
+        if child := node.get_child_at_index(position):
+            yield from walk(child)
 
 
 class WindowTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="emberline-")))
         self.env = {**os.environ, "XDG_CACHE_HOME": str(self.folder / "cache"),
-                    "XDG_DATA_HOME": str(self.folder / "data")}
+                    "XDG_DATA_HOME": str(self.folder / "data"), "XDG_CONFIG_HOME": str(self.folder / "config"),
+                    "EMBERLINE_PROCESS_TREE": str(os.getpid())}
         (self.folder / "data").mkdir()
         self.process = None
 
@@ -122,7 +128,8 @@ class WindowTest(unittest.TestCase):
             except GLib.Error:
                 pass  # The widget went away while we were asking about it.
             time.sleep(0.1)
-        self.fail(f"Never saw {what}. On screen: {self.names()[:150]}")
+        words = dict.fromkeys(name for name in self.names() if not re.fullmatch(r"(Gtk|Adw|Ember)\w+", name))
+        self.fail(f"Never saw {what}. On screen: {list(words)}")
 
     def nodes(self, within=None):
         self.application.set_cache_mask(Atspi.Cache.NONE)
@@ -170,6 +177,30 @@ class WindowTest(unittest.TestCase):
 
     def type(self, text):
         xdotool("type", text)
+
+    def enter(self, text):
+        self.type(text)
+        self.press("Return")
+
+    def activate(self, pattern, role=None):
+        """For menus and dialogs, whose places on the screen GTK does not tell."""
+        Atspi.Action.do_action(self.see(pattern, role=role), 0)
+
+    def choose_file(self, title, path):
+        xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}$", "windowactivate", "--sync", "sleep", 0.5)
+        self.press("ctrl+a" if title == "Save As" else "ctrl+l")
+        self.type(str(path))
+        xdotool("sleep", 1)
+        self.press("Return")
+        xdotool("windowactivate", "--sync", self.window)
+
+    def paste(self, target="UTF8_STRING"):
+        return subprocess.run(["xclip", "-selection", "clipboard", "-out", "-target", target], capture_output=True,
+                              timeout=PATIENCE_SECONDS).stdout
+
+    def quit(self):
+        self.tearDown()
+        self.process = None
 
     def screenshot(self):
         path = self.folder / "window.png"

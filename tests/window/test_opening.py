@@ -6,6 +6,7 @@ from pathlib import Path
 from harness import EXAMPLE, FIXTURES, WindowTest, xdotool
 
 LEAD = r"Fuzzy\.EditDistance leads your code with [\d.]+%"
+CONVERTED = FIXTURES / "interchange" / "shop-after.speedscope.json.zst"
 
 
 class Opening(WindowTest):
@@ -32,17 +33,13 @@ class Opening(WindowTest):
         self.launch()
         self.see("Find Where the Time Goes")
         self.press("ctrl+o")
-        xdotool("search", "--sync", "--onlyvisible", "--name", "^Open Trace$", "windowactivate", "--sync")
-        self.press("ctrl+l")
-        self.type(str(EXAMPLE))
-        xdotool("sleep", 1)
-        self.press("Return")
+        self.choose_file("Open Trace", EXAMPLE)
         self.see(LEAD)
 
-    def test_dropped_file(self):
+    def test_dropped_file_names_my_slow_method(self):
         self.launch()
         self.see("Find Where the Time Goes")
-        source = subprocess.Popen([sys.executable, Path(__file__).with_name("drag_source.py"), EXAMPLE])
+        source = subprocess.Popen([sys.executable, Path(__file__).with_name("drag_source.py"), CONVERTED])
         self.addCleanup(source.wait)
         self.addCleanup(source.kill)
         window = xdotool("search", "--sync", "--onlyvisible", "--name", "^Drag source$").strip()
@@ -51,7 +48,9 @@ class Opening(WindowTest):
         for x in 60, 120, 300, 600, 620:
             xdotool("sleep", 0.3, "mousemove", x, 230)
         xdotool("sleep", 0.5, "mouseup", 1)
-        self.see(LEAD)
+        self.see(r"Validator\.Check leads your code with [\d.]+%")
+        self.see(".*new Regex.*")
+        self.miss(".*(CPU_TIME|UNMANAGED_CODE_TIME|WaitOne|WaitForSignal).*")
 
     def test_each_tab_keeps_its_own_selection(self):
         self.launch(EXAMPLE, FIXTURES / "library.nettrace.zst")

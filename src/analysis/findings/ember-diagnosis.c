@@ -106,12 +106,13 @@ describe_subject (const EmberDiagnosis *self, const EmberInquiry *inquiry)
 }
 
 EmberDiagnosis *
-ember_diagnosis_new (EmberTrace *trace, const EmberQuery *query)
+ember_diagnosis_new (EmberTrace *trace, EmberTrace *earlier, const EmberQuery *query)
 {
   EmberDiagnosis *self = g_new0 (EmberDiagnosis, 1);
   g_autoptr (EmberInquiry) inquiry = ember_inquiry_new (trace, query);
 
   self->trace = ember_trace_ref (trace);
+  inquiry->earlier = earlier;
   ember_inquiry_split_time (inquiry, &self->whole, &self->typical, &self->slowest);
   for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
     rules[i](inquiry);

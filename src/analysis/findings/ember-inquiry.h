@@ -50,6 +50,7 @@ typedef struct
 typedef struct
 {
   EmberTrace *trace;
+  EmberTrace *earlier; /* borrowed, for its heap snapshot; nullable */
   EmberQuery query;
   EmberRange range; /* within the trace */
   gint64 duration;  /* 0 if the trace has no times */

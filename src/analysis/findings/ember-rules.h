@@ -41,7 +41,7 @@ ember_inquiry_get_slow_limit (const EmberInquiry *self)
   return self->request_statistics.p95;
 }
 
-void ember_inquiry_split_time (const EmberInquiry *self,
+void ember_inquiry_split_time (const EmberInquiry *inquiry,
                                EmberTimeSplit *whole,
                                EmberTimeSplit *typical,
                                EmberTimeSplit *slowest);

@@ -1,8 +1,9 @@
-/* A heap that full collections do not bring back down. */
+/* A heap that full collections do not bring back down, or that grows from one snapshot to another. */
 
 #include <glib/gi18n.h>
 
 #include "findings/ember-rules.h"
+#include "heap/ember-retention-words.h"
 
 #define LEAST_COLLECTIONS 3
 #define LEAST_GROWTH 8e6
@@ -11,6 +12,9 @@
 #define RISING_STEPS 0.75
 /* A cache that has filled up grew too, but not in the second half. */
 #define GROWTH_IN_SECOND_HALF 0.25
+/* A snapshot holds only what is alive, so less growth than between collections is telling. */
+#define LEAST_SNAPSHOT_GROWTH 500e3
+#define LEAST_SNAPSHOT_FACTOR 1.1
 
 /* Returns: the size of the heap that the collection which ended at @time left, or 0. */
 static double
@@ -114,12 +118,59 @@ report (EmberInquiry *inquiry, const GArray *sizes, gboolean are_full)
   ember_finding_point_to_events (finding, EMBER_SPAN_GC_PAUSE, NULL);
 }
 
+/* Returns: (nullable): the snapshot at @position of @trace, counted from the end if negative. */
+static const EmberHeapSnapshot *
+find_snapshot (EmberTrace *trace, int position)
+{
+  g_auto (EmberHeapSide) side = ember_heap_side_new (trace, position);
+
+  return side.snapshot;
+}
+
+static gboolean
+has_grown (const EmberInquiry *inquiry, const EmberHeapSnapshot *first, const EmberHeapSnapshot *last)
+{
+  return first != NULL && last != NULL && (double) (last->bytes - first->bytes) >= LEAST_SNAPSHOT_GROWTH &&
+         (double) last->bytes >= LEAST_SNAPSHOT_FACTOR * (double) first->bytes &&
+         (last->time < 0 || ember_range_contains (inquiry->query.range, last->time));
+}
+
+static gboolean
+report_snapshots (EmberInquiry *inquiry)
+{
+  EmberTrace *earlier = find_snapshot (inquiry->earlier, -1) != NULL ? inquiry->earlier : NULL;
+  const EmberHeapSnapshot *first =
+      earlier != NULL ? find_snapshot (earlier, -1) : find_snapshot (inquiry->trace, 0);
+  const EmberHeapSnapshot *last = find_snapshot (inquiry->trace, -1);
+  g_autoptr (EmberRetention) retention =
+      has_grown (inquiry, first, last)
+          ? ember_retention_new_for_trace (inquiry->trace, earlier, NULL, NULL, NULL)
+          : NULL;
+  g_autofree char *path = retention != NULL ? ember_retention_dup_sentence (retention) : NULL;
+  EmberFinding *finding;
+
+  if (path == NULL)
+    return FALSE;
+  finding =
+      ember_inquiry_report (inquiry, EMBER_FINDING_HEAP_GROWTH,
+                            ember_severity_if ((double) (last->bytes - first->bytes) >= LEAST_GROWTH, FALSE),
+                            0, (EmberCharge){ inquiry->duration, 0, inquiry->range }, NULL);
+  ember_finding_add_clause (finding, _ ("The heap grew from %s to %s between the snapshots"),
+                            ember_say_bytes (inquiry, (double) first->bytes),
+                            ember_say_bytes (inquiry, (double) last->bytes));
+  ember_finding_add_clause (finding, "%.*s", (int) strlen (path) - g_str_has_suffix (path, "."), path);
+  finding->remedy = _ ("Let go of them at that root, or bound what it keeps. A third snapshot tells a leak "
+                       "from a cache that is filling.");
+  finding->evidence.view = EMBER_EVIDENCE_HEAP;
+  return TRUE;
+}
+
 void
 ember_rule_heap_growth (EmberInquiry *inquiry)
 {
   g_autoptr (GArray) after_full = list_sizes (inquiry, 2);
   g_autoptr (GArray) after_any = after_full->len < LEAST_COLLECTIONS ? list_sizes (inquiry, 0) : NULL;
 
-  if (is_climbing (after_any != NULL ? after_any : after_full))
+  if (!report_snapshots (inquiry) && is_climbing (after_any != NULL ? after_any : after_full))
     report (inquiry, after_any != NULL ? after_any : after_full, after_any == NULL);
 }

@@ -62,7 +62,7 @@ read_field (EmberJson *json, GString *fields, const char *key, guint depth)
       (kind == EMBER_JSON_ARRAY ? read_elements : read_members) (json, fields, depth + 1);
       ember_fields_add (fields, EMBER_FIELD_END, "", "");
     }
-  else if (strlen (value = ember_json_read_text (json)) > FIELDS_LIMIT * 8)
+  else if (strlen (value = ember_json_read_text (json)) > (gsize) FIELDS_LIMIT * 8)
     ember_fields_add_text (fields, key, "…");
   else
     ember_fields_add (fields,

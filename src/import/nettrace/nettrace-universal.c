@@ -182,7 +182,7 @@ on_cpu (gpointer state, const NettraceEvent *event)
   Universal *self = state;
   guint32 period = self->context->header.nominal_sample_period;
   Process *process = process_of_event (self, event);
-  EmberSample sample = { event->time, read_value (event, period > 0 ? period : EMBER_MILLISECOND),
+  EmberSample sample = { event->time, read_value (event, period > 0 ? period : (double) EMBER_MILLISECOND),
                          event->stack, event->thread };
 
   if (process->pid == 0 && nettrace_find_owner (self->context->owners, event->thread).tid == 0)

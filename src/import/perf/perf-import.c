@@ -60,7 +60,8 @@ adopt_header (Importer *self)
     {
       const PerfEvent *event = g_ptr_array_index (self->header->events, self->n_events_added);
 
-      perf_profile_add_event (self->profile, event->name, kind_of (event), event->attributes.exclude_kernel);
+      perf_profile_add_event (self->profile, event->name, kind_of (event),
+                              event->attributes.exclude_kernel != 0);
     }
   uname (&system);
   self->architecture = ember_architecture_find (

@@ -39,7 +39,7 @@ gint64 perf_profile_time (const PerfProfile *self, guint64 clock);
 guint32
 perf_profile_add_event (PerfProfile *self, const char *name, PerfEventKind kind, gboolean excludes_kernel);
 void
-perf_profile_add_sample (PerfProfile *self, guint32 event, PerfMoment moment, guint64 period, guint32 stack);
+perf_profile_add_sample (PerfProfile *self, guint32 number, PerfMoment moment, guint64 period, guint32 stack);
 
 void perf_profile_name_task (PerfProfile *self, PerfMoment moment, const char *name);
 void perf_profile_fork_task (PerfProfile *self, PerfMoment child, guint32 parent_tid);

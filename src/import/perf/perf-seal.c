@@ -177,8 +177,8 @@ perf_seal_add_place (PerfSeal *self, const PerfModule *module, guint64 offset, c
   begin (self, PERF_RECORD_SEALED_PLACE, 0);
   put_u64 (self, offset);
   put_text (self, module->key);
-  for (guint i = 0; i < frames->len && self->bytes->len - self->record_start < RECORD_LIMIT - 3 * TEXT_LIMIT;
-       i++)
+  for (guint i = 0;
+       i < frames->len && self->bytes->len - self->record_start < RECORD_LIMIT - (gsize) 3 * TEXT_LIMIT; i++)
     {
       const EmberSourceFrame *frame = &g_array_index (frames, EmberSourceFrame, i);
 

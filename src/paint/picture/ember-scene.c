@@ -84,7 +84,8 @@ const EmberDiagnosis *
 ember_scene_get_diagnosis (EmberScene *self)
 {
   if (self->diagnosis == NULL)
-    self->diagnosis = ember_diagnosis_new (self->review->trace, &self->review->query);
+    self->diagnosis = ember_diagnosis_new (
+        self->review->trace, ember_baseline_get_trace (self->review->baseline), &self->review->query);
   return self->diagnosis;
 }
 

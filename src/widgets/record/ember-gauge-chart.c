@@ -65,11 +65,10 @@ ember_gauge_chart_new (EmberGauge gauge)
   return GTK_WIDGET (self);
 }
 
-gboolean
+void
 ember_gauge_chart_show (EmberGaugeChart *self, const GArray *history)
 {
   g_autofree char *value = NULL;
-  gboolean has_value = FALSE;
 
   g_array_set_size (self->points, 0);
   for (guint i = 0; i < history->len; i++)
@@ -77,13 +76,11 @@ ember_gauge_chart_show (EmberGaugeChart *self, const GArray *history)
       const EmberGaugeReading *reading = &g_array_index (history, EmberGaugeReading, i);
       EmberVertex point = { (double) reading->time / G_USEC_PER_SEC, reading->values[self->gauge] };
 
-      has_value |= !isnan (point.y);
       g_array_append_val (self->points, point);
     }
   value = format_latest (self);
   ember_canvas_announce (self, value);
   ember_canvas_invalidate (self);
-  return has_value;
 }
 
 static void

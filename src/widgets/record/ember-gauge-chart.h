@@ -9,5 +9,5 @@ G_DECLARE_FINAL_TYPE (EmberGaugeChart, ember_gauge_chart, EMBER, GAUGE_CHART, Em
 
 GtkWidget *ember_gauge_chart_new (EmberGauge gauge);
 
-/* Returns: whether @history, an array of EmberGaugeReading, has any value of its gauge. */
-gboolean ember_gauge_chart_show (EmberGaugeChart *self, const GArray *history);
+/* @history is an array of EmberGaugeReading. */
+void ember_gauge_chart_show (EmberGaugeChart *self, const GArray *history);

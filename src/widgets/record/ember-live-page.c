@@ -1,6 +1,7 @@
 #include "ember-live-page.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "ember-format.h"
 #include "ember-gauge-chart.h"
@@ -21,6 +22,7 @@ struct _EmberLivePage
   GtkFlowBox *charts;
   GtkLabel *missing;
   EmberWatch *watch;
+  EmberGaugeChart *chart_of_gauge[EMBER_N_GAUGES]; /* NULL until it has had a value */
 };
 
 G_DEFINE_FINAL_TYPE (EmberLivePage, ember_live_page, ADW_TYPE_BIN)
@@ -33,21 +35,35 @@ show_notice (EmberLivePage *self, const char *text)
 }
 
 static void
+add_chart (EmberLivePage *self, EmberGauge gauge, int position)
+{
+  self->chart_of_gauge[gauge] = EMBER_GAUGE_CHART (ember_gauge_chart_new (gauge));
+  gtk_flow_box_insert (
+      self->charts,
+      g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", self->chart_of_gauge[gauge], "focusable", FALSE, NULL),
+      position);
+}
+
+static void
 show_charts (EmberLivePage *self)
 {
+  const GArray *history = ember_watch_get_history (self->watch);
+  const EmberGaugeReading *latest = &g_array_index (history, EmberGaugeReading, history->len - 1);
   g_autoptr (GString) missing = g_string_new (NULL);
   g_autofree char *text = NULL;
 
-  for (int gauge = 0; gauge < EMBER_N_GAUGES; gauge++)
+  for (int gauge = 0, position = 0; gauge < EMBER_N_GAUGES; gauge++)
     {
-      GtkFlowBoxChild *child = gtk_flow_box_get_child_at_index (self->charts, gauge);
-      gboolean has_value = ember_gauge_chart_show (EMBER_GAUGE_CHART (gtk_flow_box_child_get_child (child)),
-                                                   ember_watch_get_history (self->watch));
-
-      gtk_widget_set_visible (GTK_WIDGET (child), has_value);
-      if (!has_value)
-        g_string_append_printf (missing, "%s%s", missing->len > 0 ? " · " : "",
-                                _ (ember_gauges[gauge].label));
+      if (self->chart_of_gauge[gauge] == NULL && !isnan (latest->values[gauge]))
+        add_chart (self, gauge, position);
+      if (self->chart_of_gauge[gauge] == NULL)
+        {
+          g_string_append_printf (missing, "%s%s", missing->len > 0 ? " · " : "",
+                                  _ (ember_gauges[gauge].label));
+          continue;
+        }
+      ember_gauge_chart_show (self->chart_of_gauge[gauge], history);
+      position++;
     }
   text = missing->len > 0 ? g_strdup_printf (_ ("Not reported by this process: %s"), missing->str)
                           : g_strdup ("");
@@ -145,10 +161,6 @@ ember_live_page_open (EmberWindow *window, EmberProcess *process)
   EmberLivePage *self = g_object_new (EMBER_TYPE_LIVE_PAGE, NULL);
   g_autofree char *title = g_strdup_printf (_ ("%s (live)"), process->name);
 
-  for (EmberGauge gauge = 0; gauge < EMBER_N_GAUGES; gauge++)
-    gtk_flow_box_append (self->charts,
-                         g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", ember_gauge_chart_new (gauge),
-                                       "visible", FALSE, "focusable", FALSE, NULL));
   gtk_label_set_text (self->status, _ ("Waiting for the first reading…"));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "live.save", FALSE);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "live.snapshot",
