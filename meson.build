@@ -54,11 +54,12 @@ if get_option('gtk')
     dependency('gtk4', version: '>= 4.8', include_type: 'system'),
     dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
   ]
-  subdir('data')
 endif
 
+subdir('data')
 subdir('src')
 subdir('po')
+install_subdir('help' / 'reference', strip_directory: true, install_dir: datadir / 'doc' / 'emberline')
 if get_option('gtk')
   subdir('help')
 endif

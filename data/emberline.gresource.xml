@@ -22,6 +22,7 @@
     <file>ember-notes-pane.ui</file>
     <file>ember-object-list.ui</file>
     <file>ember-picture-dialog.ui</file>
+    <file>ember-preferences.ui</file>
     <file>ember-process-picker.ui</file>
     <file>ember-query-page.ui</file>
     <file>ember-record-bar.ui</file>

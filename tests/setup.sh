@@ -12,6 +12,7 @@ BUILD_PACKAGES=(
 TEST_PACKAGES=(
   python3 python3-gi gir1.2-atspi-2.0 gir1.2-gtk-4.0 at-spi2-core dbus-daemon libglib2.0-bin
   xvfb xdotool xclip openbox imagemagick poppler-utils locales zstd
+  desktop-file-utils appstream shared-mime-info groff-base
 )
 
 # Usage: install_packages PACKAGE...   The packages that building needs are always included.

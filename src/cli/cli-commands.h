@@ -2,6 +2,7 @@
 
 #include "cli-invocation.h"
 
+extern const CliCommand cli_cache_command;
 extern const CliCommand cli_counters_command;
 extern const CliCommand cli_diff_command;
 extern const CliCommand cli_events_command;

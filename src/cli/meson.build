@@ -2,6 +2,7 @@ cli = executable(
   'emberline-cli',
   'cli-baseline.c',
   'cli-bundle.c',
+  'cli-cache.c',
   'cli-commands.c',
   'cli-counters.c',
   'cli-diff-markdown.c',

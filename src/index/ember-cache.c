@@ -9,7 +9,7 @@
 
 #define INDEX_SUFFIX ".index"
 #define DRAFT_SUFFIX ".draft"
-#define SIZE_CAP (G_GINT64_CONSTANT (2) << 30)
+
 /* A draft is locked just after it is made, so a new one without a lock is not abandoned. */
 #define DRAFT_GRACE_SECONDS 60
 
@@ -27,6 +27,12 @@ typedef struct
   gint64 size;
   gint64 used;
 } StoredIndex;
+
+char *
+ember_cache_dup_folder (void)
+{
+  return g_build_filename (g_get_user_cache_dir (), "emberline", NULL);
+}
 
 EmberCacheEntry *
 ember_cache_entry_new (GFile *file, const char *fingerprint, GCancellable *cancellable)
@@ -47,7 +53,7 @@ ember_cache_entry_new (GFile *file, const char *fingerprint, GCancellable *cance
   key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, stamp, -1);
 
   self = g_new0 (EmberCacheEntry, 1);
-  self->folder = g_build_filename (g_get_user_cache_dir (), "emberline", NULL);
+  self->folder = ember_cache_dup_folder ();
   self->path = g_strdup_printf ("%s/%.32s" INDEX_SUFFIX, self->folder, key);
   self->draft_fd = -1;
   return self;
@@ -106,19 +112,19 @@ compare_latest_first (gconstpointer a, gconstpointer b)
   return (first < second) - (first > second);
 }
 
-/* Removes what killed processes left, and the indexes least recently used beyond the cap. */
-static void
-tidy (const EmberCacheEntry *self)
+/* Removes what killed processes left. Returns: (transfer full): the StoredIndexes, the latest used first. */
+static GArray *
+list_indexes (void)
 {
-  g_autoptr (GDir) folder = g_dir_open (self->folder, 0, NULL);
-  g_autoptr (GArray) indexes = g_array_new (FALSE, FALSE, sizeof (StoredIndex));
+  g_autofree char *folder_path = ember_cache_dup_folder ();
+  g_autoptr (GDir) folder = g_dir_open (folder_path, 0, NULL);
+  GArray *indexes = g_array_new (FALSE, FALSE, sizeof (StoredIndex));
   const char *name;
-  gint64 total = 0;
 
   g_array_set_clear_func (indexes, stored_index_clear);
   while (folder != NULL && (name = g_dir_read_name (folder)) != NULL)
     {
-      g_autofree char *path = g_build_filename (self->folder, name, NULL);
+      g_autofree char *path = g_build_filename (folder_path, name, NULL);
       GStatBuf status;
 
       if (g_stat (path, &status) != 0)
@@ -131,12 +137,38 @@ tidy (const EmberCacheEntry *self)
     }
 
   g_array_sort (indexes, compare_latest_first);
+  return indexes;
+}
+
+EmberCacheUse
+ember_cache_measure (gboolean clears)
+{
+  g_autoptr (GArray) indexes = list_indexes ();
+  EmberCacheUse use = { 0 };
+
+  for (guint i = 0; i < indexes->len; i++)
+    {
+      const StoredIndex *stored = &g_array_index (indexes, StoredIndex, i);
+
+      if (!clears || g_unlink (stored->path) != 0)
+        use = (EmberCacheUse){ use.n_indexes + 1, use.bytes + stored->size };
+    }
+  return use;
+}
+
+/* Removes the indexes least recently used beyond the cap. */
+static void
+tidy (const EmberCacheEntry *self)
+{
+  g_autoptr (GArray) indexes = list_indexes ();
+  gint64 total = 0;
+
   for (guint i = 0; i < indexes->len; i++)
     {
       const StoredIndex *stored = &g_array_index (indexes, StoredIndex, i);
 
       total += stored->size;
-      if (total > SIZE_CAP && !g_str_equal (stored->path, self->path))
+      if (total > EMBER_CACHE_CAP && !g_str_equal (stored->path, self->path))
         g_unlink (stored->path);
     }
 }

@@ -2,6 +2,19 @@
 
 #include "ember-index.h"
 
+#define EMBER_CACHE_CAP (G_GINT64_CONSTANT (2) << 30)
+
+typedef struct
+{
+  guint n_indexes;
+  gint64 bytes;
+} EmberCacheUse;
+
+char *ember_cache_dup_folder (void);
+
+/* With @clears it first removes all that it can; open traces are not harmed. Blocks. */
+EmberCacheUse ember_cache_measure (gboolean clears);
+
 /* One trace's place in $XDG_CACHE_HOME/emberline. All of it blocks; call from any thread. */
 typedef struct _EmberCacheEntry EmberCacheEntry;
 

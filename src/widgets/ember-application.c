@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-installation.h"
+#include "ember-preferences.h"
 #include "ember-symbol-search.h"
 #include "ember-window.h"
 
@@ -18,6 +20,8 @@ static const struct
   const char *keys[2];
 } accelerators[] = {
   { "app.quit", { "<Control>q" } },
+  { "app.help", { "F1" } },
+  { "app.preferences", { "<Control>comma" } },
   { "win.open", { "<Control>o" } },
   { "win.close-tab", { "<Control>w" } },
   { "trace.back", { "<Alt>Left" } },
@@ -140,12 +144,39 @@ on_about (GSimpleAction *action, GVariant *parameter, gpointer application)
 }
 
 static void
+on_help (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  ember_show_help (GTK_WIDGET (present_window (application)), "index");
+}
+
+static void
+on_preferences (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  gtk_window_present (g_object_new (EMBER_TYPE_PREFERENCES, "transient-for", present_window (application),
+                                    "destroy-with-parent", TRUE, NULL));
+}
+
+static void
+apply_style (GSettings *settings)
+{
+  static const AdwColorScheme schemes[] = { ADW_COLOR_SCHEME_DEFAULT, ADW_COLOR_SCHEME_FORCE_LIGHT,
+                                            ADW_COLOR_SCHEME_FORCE_DARK };
+
+  adw_style_manager_set_color_scheme (adw_style_manager_get_default (),
+                                      schemes[g_settings_get_enum (settings, "style")]);
+}
+
+static void
 ember_application_startup (GApplication *application)
 {
-  static const GActionEntry entries[] = { { "quit", on_quit }, { "about", on_about } };
+  static const GActionEntry entries[] = {
+    { "quit", on_quit }, { "about", on_about }, { "help", on_help }, { "preferences", on_preferences }
+  };
 
   G_APPLICATION_CLASS (ember_application_parent_class)->startup (application);
   gtk_window_set_default_icon_name (EMBER_APPLICATION_ID);
+  g_signal_connect (ember_get_settings (), "changed::style", G_CALLBACK (apply_style), NULL);
+  apply_style (ember_get_settings ());
   g_action_map_add_action_entries (G_ACTION_MAP (application), entries, G_N_ELEMENTS (entries), application);
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
     gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ember-format.h"
+#include "ember-installation.h"
 #include "ember-pane.h"
 
 struct _EmberFindingRow
@@ -75,10 +76,9 @@ ember_finding_row_show (EmberFindingRow *self, const EmberFinding *finding, gboo
 static void
 on_help_clicked (EmberFindingRow *self)
 {
-  g_autofree char *uri =
-      g_strconcat ("help:emberline/finding-", ember_finding_kind_get_id (self->kind), NULL);
+  g_autofree char *page = g_strconcat ("finding-", ember_finding_kind_get_id (self->kind), NULL);
 
-  gtk_show_uri (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), uri, GDK_CURRENT_TIME);
+  ember_show_help (GTK_WIDGET (self), page);
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-installation.h"
 #include "ember-start-page.h"
 #include "ember-tab.h"
 #include "ember-trace-chooser.h"
@@ -275,6 +276,42 @@ static const GActionEntry entries[] = {
 };
 
 static void
+restore_size (GtkWindow *window)
+{
+  int width;
+  int height;
+
+  g_settings_get (ember_get_settings (), "window-size", "(ii)", &width, &height);
+  gtk_window_set_default_size (window, width, height);
+  if (g_settings_get_boolean (ember_get_settings (), "window-maximized"))
+    gtk_window_maximize (window);
+}
+
+/* A value that is never written goes on following the default. Sinks @value. */
+static void
+store_if_changed (const char *key, GVariant *value)
+{
+  g_autoptr (GVariant) wanted = g_variant_ref_sink (value);
+  g_autoptr (GVariant) stored = g_settings_get_value (ember_get_settings (), key);
+
+  if (!g_variant_equal (wanted, stored))
+    g_settings_set_value (ember_get_settings (), key, wanted);
+}
+
+static void
+ember_window_unmap (GtkWidget *widget)
+{
+  int width;
+  int height;
+
+  gtk_window_get_default_size (GTK_WINDOW (widget), &width, &height);
+  store_if_changed ("window-size", g_variant_new ("(ii)", width, height));
+  store_if_changed ("window-maximized",
+                    g_variant_new_boolean (gtk_window_is_maximized (GTK_WINDOW (widget))));
+  GTK_WIDGET_CLASS (ember_window_parent_class)->unmap (widget);
+}
+
+static void
 ember_window_dispose (GObject *object)
 {
   EmberWindow *self = EMBER_WINDOW (object);
@@ -292,6 +329,7 @@ ember_window_class_init (EmberWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_window_dispose;
+  widget_class->unmap = ember_window_unmap;
   g_type_ensure (EMBER_TYPE_RECORD_BAR);
   g_type_ensure (EMBER_TYPE_RECORD_MENU);
   g_type_ensure (EMBER_TYPE_START_PAGE);
@@ -316,6 +354,7 @@ ember_window_init (EmberWindow *self)
   GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  restore_size (GTK_WINDOW (self));
   ember_stack_conceal_hidden_pages (self->stack);
   ember_record_menu_install_actions (self->record_menu);
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);

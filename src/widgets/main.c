@@ -1,7 +1,8 @@
-#include <glib/gi18n.h>
+
 #include <locale.h>
 
 #include "ember-application.h"
+#include "ember-installation.h"
 
 int
 main (int argc, char **argv)
@@ -9,9 +10,7 @@ main (int argc, char **argv)
   g_autoptr (EmberApplication) application = NULL;
 
   setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, EMBER_LOCALE_DIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  ember_bind_translations ();
   g_set_application_name ("Emberline");
 
   application = ember_application_new ();

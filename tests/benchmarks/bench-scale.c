@@ -6,6 +6,7 @@
 #include "ember-draw.h"
 #include "ember-flame-layout.h"
 #include "ember-index-writer.h"
+#include "ember-query-terms.h"
 #include "ember-timeline-layout.h"
 
 #define SEED 1
@@ -200,6 +201,34 @@ print_aggregation (EmberTrace *trace, double mean_depth)
   time_aggregation (trace, FALSE, TRUE);
 }
 
+/* Each run has a term that is new, so nothing that was prepared can answer. */
+static void
+print_filtering (EmberTrace *trace)
+{
+  static const char *const prefixes[] = { "Service", "-Service", "fold:Service", "from:Service" };
+
+  g_print ("\nChanging the filter, on the same trace:\n\n| term | median ms | worst ms |\n| --- | ---: | "
+           "---: |\n");
+  for (gsize kind = 0; kind < G_N_ELEMENTS (prefixes); kind++)
+    {
+      double times[N_REPEATS];
+      double middle;
+
+      for (guint i = 0; i < N_REPEATS; i++)
+        {
+          g_autofree char *term = g_strdup_printf ("%s%u", prefixes[kind], 10 + i);
+          g_auto (EmberQuery) query = { "wall", EMBER_WHOLE_RANGE };
+          gint64 start = g_get_monotonic_time ();
+
+          ember_query_add_terms (&query, trace, term, NULL);
+          ember_profile_unref (ember_profile_new (trace, &query));
+          times[i] = milliseconds_since (start);
+        }
+      middle = median (times, N_REPEATS);
+      g_print ("| `%sNN` | %.1f | %.1f |\n", prefixes[kind], middle, times[N_REPEATS - 1]);
+    }
+}
+
 typedef void (*PaintFunc) (EmberPainter *painter, gpointer data);
 
 /* Every change of the range brings a new outline, so making one is part of the cost. */
@@ -289,7 +318,10 @@ main (void)
 
       print_drawing (trace, sizes[i]);
       if (i + 1 == G_N_ELEMENTS (sizes))
-        print_aggregation (trace, mean_depth);
+        {
+          print_aggregation (trace, mean_depth);
+          print_filtering (trace);
+        }
     }
   return 0;
 }

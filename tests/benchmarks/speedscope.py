@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from measuring import ROOT, build_cli, describe_hardware, measure, tools
+from measuring import ROOT, build_cli, describe_hardware, measure, peak_megabytes, tools
 from peer_tools import SPEEDSCOPE_VERSION, speedscope
 
 THREADS, METHODS, STACKS = 4, 2000, 20000
@@ -53,10 +53,6 @@ def make_profile(n_samples: int) -> Path:
     path.write_text(json.dumps({"$schema": "https://www.speedscope.app/file-format-schema.json",
                                 "shared": {"frames": frames}, "profiles": profiles}, separators=(",", ":")))
     return path
-
-
-def peak_megabytes(pid: int) -> float:
-    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
 class Browser:

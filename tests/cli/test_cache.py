@@ -77,3 +77,12 @@ class Cache(CliTest):
             answers = list(pool.map(lambda _: self.json("top", EXAMPLE), range(3)))
         self.assertEqual(answers, [self.json("top", EXAMPLE)] * 3)
         self.assertEqual(self.entry().suffix, ".index")
+
+
+class Command(CliTest):
+    def test_shows_and_clears(self):
+        self.json("info", EXAMPLE)
+        use = self.json("cache")
+        self.assertEqual((use["indexes"], use["bytes"]), (1, next(self.cache.iterdir()).stat().st_size))
+        self.assertEqual(self.json("cache", "--clear")["indexes"], 0)
+        self.assertEqual(list(self.cache.iterdir()), [])

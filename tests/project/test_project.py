@@ -1,5 +1,6 @@
 """What holds for the project as a whole: it installs, its strings can be translated, its docs are true."""
 
+import html
 import json
 import os
 import re
@@ -13,6 +14,7 @@ from xml.etree import ElementTree
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = os.environ.get("EMBERLINE_BUILD", str(ROOT / "_build"))
 CLI = os.environ.get("EMBERLINE_CLI", f"{BUILD}/src/cli/emberline-cli")
+FIXTURES = ROOT / "tests" / "fixtures"
 EXAMPLE = ROOT / "data" / "example.nettrace.zst"
 
 
@@ -21,7 +23,7 @@ class Project(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="emberline-")))
 
     def output(self, *command):
-        env = {**os.environ, "XDG_CACHE_HOME": str(self.folder), "LC_ALL": "C.UTF-8"}
+        env = {**os.environ, "XDG_CACHE_HOME": str(self.folder), "XDG_DATA_HOME": str(self.folder), "LC_ALL": "C.UTF-8"}
         result = subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True)
         self.assertEqual(result.returncode, 0, f"{command}\n{result.stdout}\n{result.stderr}")
         return result.stdout
@@ -43,17 +45,50 @@ class Project(unittest.TestCase):
         sources = [*ROOT.glob("src/**/*.c"), *ROOT.glob("ui/*.ui")]
         with_words = {str(path.relative_to(ROOT)) for path in sources
                       if re.search(r'\bN?_ ?\("|ngettext|translatable="yes"', path.read_text())}
-        self.assertEqual(set((ROOT / "po" / "POTFILES").read_text().split()), with_words)
+        listed = (ROOT / "po" / "POTFILES").read_text().split()
+        self.assertEqual({name for name in listed if not name.startswith("data/")}, with_words)
 
     def test_documented_commands_run(self):
         pages = [ROOT / "README.md", *ROOT.glob("help/reference/*.md"), *ROOT.glob("help/C/*.page")]
-        commands = [line for page in pages
-                    for line in re.findall(r"(?:^|<screen>)emberline-cli ([^<#\n]*app\.nettrace[^<#\n]*)",
-                                           page.read_text(), re.M)]
-        self.assertGreater(len(commands), 10)
-        (self.folder / "app.nettrace").symlink_to(EXAMPLE)
+        files = {"app.nettrace": EXAMPLE, "before.nettrace": FIXTURES / "cpu-before.nettrace.zst",
+                 "heap.gcdump": FIXTURES / "heap" / "third.gcdump.zst",
+                 "earlier.gcdump": FIXTURES / "heap" / "first.gcdump.zst"}
+        commands = [shlex.split(html.unescape(line), comments=True) for page in pages
+                    for line in re.findall(r"(?:^|<screen>)emberline-cli (.*?)(?:</screen>|$)", page.read_text(), re.M)]
+        commands = [command for command in commands if files.keys() & command]
+        self.assertGreater(len(commands), 30)
+        for name, path in files.items():
+            (self.folder / name).symlink_to(path)
         for command in commands:
-            self.output(CLI, *shlex.split(command))
+            self.output(CLI, *command)
+
+    def test_desktop_files_are_valid(self):
+        self.output("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", self.folder / "root")
+        share = next((self.folder / "root").rglob("share"))
+        self.output("desktop-file-validate", *share.glob("applications/*"))
+        self.output("appstreamcli", "validate", "--no-net", *share.glob("metainfo/*"))
+        self.output("update-mime-database", share / "mime")
+        self.assertIn("application/x-nettrace:*.nettrace", (share / "mime" / "globs2").read_text())
+        self.assertEqual(self.output("sh", "-c", 'groff -man -ww -z "$@" 2>&1', "-", *share.glob("man/man1/*")), "")
+
+    def test_man_page_and_completion_know_every_command(self):
+        def complete(*words):
+            script = f'source "$1"; COMP_WORDS=("${{@:2}}"); COMP_CWORD={len(words)}; _emberline_cli "$2"'
+            return self.output("bash", "-c", script + '; echo "${COMPREPLY[@]}"', "-",
+                               ROOT / "data" / "emberline-cli.bash", CLI, *words).split()
+
+        manual = (ROOT / "data" / "emberline-cli.1").read_text()
+        self.assertEqual(complete(""), re.findall(r"^\.TP\n\.B (\w+)", manual, re.M))
+        self.assertEqual(complete("diff", "--fa"), ["--fail-above"])
+
+    def test_links_in_the_reference_lead_somewhere(self):
+        for page in ROOT / "README.md", *ROOT.glob("help/reference/*.md"):
+            for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+
+    def test_each_kind_of_finding_has_its_page(self):
+        kinds = re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "help/reference/findings.md").read_text(), re.M)
+        self.assertEqual({f"finding-{kind}" for kind in kinds}, {path.stem for path in ROOT.glob("help/C/finding-*")})
 
     def test_links_in_the_manual_lead_somewhere(self):
         pages = {path.stem: ElementTree.parse(path) for path in ROOT.glob("help/C/*.page")}

@@ -82,6 +82,8 @@ def walk(node):
 
 
 class WindowTest(unittest.TestCase):
+    program = WINDOW
+
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="emberline-")))
         self.env = {**os.environ, "XDG_CACHE_HOME": str(self.folder / "cache"),
@@ -94,7 +96,7 @@ class WindowTest(unittest.TestCase):
         self.log = self.enterContext(tempfile.TemporaryFile("w+"))
         # GTK keeps much until exit, which LeakSanitizer cannot tell from a leak.
         env = {**self.env, "G_DEBUG": "fatal-warnings", "ASAN_OPTIONS": "detect_leaks=0", **variables}
-        self.process = subprocess.Popen([WINDOW, *map(str, arguments)], env=env, stderr=self.log)
+        self.process = subprocess.Popen([self.program, *map(str, arguments)], env=env, stderr=self.log)
         self.addCleanup(self.process.wait)
         self.addCleanup(self.process.kill)
         self.application = self.wait_for(self.find_application, "the application")

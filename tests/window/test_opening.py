@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import EXAMPLE, FIXTURES, WindowTest, xdotool
+from harness import EXAMPLE, FIXTURES, WINDOW, WindowTest, xdotool
 
 LEAD = r"Fuzzy\.EditDistance leads your code with [\d.]+%"
 CONVERTED = FIXTURES / "interchange" / "shop-after.speedscope.json.zst"
@@ -28,6 +28,18 @@ class Opening(WindowTest):
         self.press("ctrl+w")
         self.click(self.see(EXAMPLE.name, within=self.see("Recent Traces", role="list")))
         self.see(LEAD)
+
+    def test_installed_copy_has_its_preferences(self):
+        build = Path(WINDOW).parents[2]
+        subprocess.run(["meson", "install", "-C", build, "--no-rebuild", "--quiet", "--destdir", self.folder / "root"],
+                       check=True)
+        self.program = next((self.folder / "root").rglob("bin/emberline"))
+        self.launch("--example")
+        self.see(LEAD)
+        self.press("ctrl+comma")
+        self.see("1 trace, .* of at most .*")
+        self.activate(".*Clear", role="push button")
+        self.see("0 traces, .*")
 
     def test_file_chooser(self):
         self.launch()

@@ -52,7 +52,10 @@ LIBRARY = [
     Provider("System.Diagnostics.Metrics", 0x2, arguments="SessionId=library;Metrics=Library.Stock;RefreshInterval=1"),
     Provider("Library-Imports"),
 ]
-PROFILES = {"full": FULL, "library": FULL + LIBRARY}
+TASKS = [Provider("System.Threading.Tasks.TplEventSource", 0x1FF, 5),
+         Provider("Microsoft-AspNetCore-Server-Kestrel", level=5)]
+PROFILES = {"full": FULL, "library": FULL + LIBRARY,
+            "firehose": [provider for provider in FULL if provider.name != TASKS[0].name] + TASKS}
 
 EVENT_PIPE_COMMANDS = 2
 STOP_TRACING, COLLECT_TRACING_2 = 1, 3
