@@ -281,3 +281,12 @@ ember_trace_dup_thread_label (const EmberTrace *self, guint32 thread)
   return g_strdup_printf ("%s %" G_GINT64_FORMAT, known->name[0] != '\0' ? known->name : _ ("Thread"),
                           known->system_id);
 }
+
+gboolean
+ember_trace_is_only_heap (const EmberTrace *self)
+{
+  for (guint i = 0; i < self->metrics->len; i++)
+    if (((const EmberSeries *) g_ptr_array_index (self->metrics, i))->length > 0)
+      return FALSE;
+  return self->index->heaps->len > 0;
+}

@@ -47,6 +47,9 @@ const char *ember_trace_get_string (const EmberTrace *self, guint32 id);
 /* Returns: whether having no spans of @kind means that none happened. */
 gboolean ember_trace_has_recorded (const EmberTrace *self, EmberSpanKind kind);
 
+/* Returns: whether it has a heap snapshot, and no stacks to weigh. */
+gboolean ember_trace_is_only_heap (const EmberTrace *self);
+
 guint ember_trace_count_counters (const EmberTrace *self, EmberCounterKind kind);
 
 /* Returns: @range, cut down to the time that the trace covers. */

@@ -271,7 +271,7 @@ ember_report_write (EmberScene *scene,
   const EmberTrace *trace = scene->review->trace;
   g_autoptr (GString) text = g_string_new (NULL);
   Report self = { scene, options, cancellable, text, destination };
-  gboolean is_heap_only = has_objects (trace) && trace->metrics->len == 0;
+  gboolean is_heap_only = has_objects (trace) && ember_trace_is_only_heap (trace);
 
   if (scene->comparison_error != NULL && !has_objects (trace))
     {

@@ -235,7 +235,7 @@ compares_heaps (EmberCompareBar *self)
 {
   const EmberTrace *trace = ember_pane_get_trace (self);
 
-  return baseline_of (self) != NULL && trace->metrics->len == 0 && trace->index->heaps->len > 0 &&
+  return baseline_of (self) != NULL && ember_trace_is_only_heap (trace) &&
          ember_baseline_get_trace (baseline_of (self))->index->heaps->len > 0;
 }
 

@@ -200,8 +200,8 @@ conceal_unless_mapped (GtkWidget *widget)
                                !gtk_widget_get_mapped (widget), -1);
 }
 
-static void
-conceal_while_unmapped (GtkWidget *widget)
+void
+ember_conceal_while_unmapped (GtkWidget *widget)
 {
   g_signal_connect_after (widget, "map", G_CALLBACK (conceal_unless_mapped), NULL);
   g_signal_connect_after (widget, "unmap", G_CALLBACK (conceal_unless_mapped), NULL);
@@ -213,7 +213,7 @@ ember_stack_conceal_hidden_pages (gpointer stack)
 {
   for (GtkWidget *page = gtk_widget_get_first_child (stack); page != NULL;
        page = gtk_widget_get_next_sibling (page))
-    conceal_while_unmapped (page);
+    ember_conceal_while_unmapped (page);
 }
 
 /* GTK's own would hand every Tab to grab_focus(), with which pages skip to their main view. */
@@ -264,5 +264,5 @@ ember_pane_init (EmberPane *self)
   EmberPanePrivate *priv = ember_pane_get_instance_private (self);
 
   priv->workers = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_worker_dismiss);
-  conceal_while_unmapped (GTK_WIDGET (self));
+  ember_conceal_while_unmapped (GTK_WIDGET (self));
 }

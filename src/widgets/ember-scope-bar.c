@@ -98,7 +98,7 @@ static void
 attach (EmberPane *pane)
 {
   const EmberTrace *trace = ember_pane_get_trace (pane);
-  gboolean is_only_heap = trace->metrics->len == 0 && trace->index->heaps->len > 0;
+  gboolean is_only_heap = ember_trace_is_only_heap (trace);
 
   ember_add_filter_actions (pane);
   gtk_widget_set_visible (GTK_WIDGET (EMBER_SCOPE_BAR (pane)->metric_button), !is_only_heap);

@@ -87,5 +87,5 @@ ember_start_page_init (EmberStartPage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   g_signal_connect_object (gtk_recent_manager_get_default (), "changed", G_CALLBACK (list_recent_files), self,
                            G_CONNECT_SWAPPED);
-  list_recent_files (self);
+  g_signal_connect (self, "map", G_CALLBACK (list_recent_files), NULL);
 }

@@ -184,11 +184,12 @@ attach (EmberPane *pane)
     gtk_widget_hide (GTK_WIDGET (self->timeline));
 
   /* A trace without any stacks to weigh opens on what it does hold. */
-  if (trace->metrics->len == 0 && trace->index->heaps->len > 0)
+  if (ember_trace_is_only_heap (trace))
     {
       adw_view_stack_set_visible_child_name (self->pages, "heap");
       adw_flap_set_reveal_flap (self->flap, FALSE);
       gtk_widget_hide (self->untimed_label);
+      gtk_widget_set_visible (GTK_WIDGET (self->timeline), trace->index->heaps->len > 1);
     }
   else if (trace->metrics->len == 0)
     {

@@ -27,7 +27,8 @@ class CliTest(unittest.TestCase):
         self.cache = self.folder / "cache" / "emberline"
         self.env = {**os.environ, "XDG_CACHE_HOME": str(self.cache.parent), "XDG_DATA_HOME": str(self.folder / "data"),
                     "XDG_CONFIG_HOME": str(self.folder / "config"), "LC_ALL": "C.UTF-8", "G_DEBUG": "fatal-warnings",
-                    "EMBERLINE_PROCESS_TREE": str(os.getpid())}
+                    "EMBERLINE_PROCESS_TREE": str(os.getpid()),
+                    "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{ROOT}/tests/unit/lsan.supp'"}
 
     def run_cli(self, *arguments, status=0, env=None, **options):
         """`status` is the exit status to expect, or a tuple of those allowed."""

@@ -118,7 +118,7 @@ class Budgets(CliTest):
                 self.gate(text.encode(), status)
 
     def test_file_as_windows_saves_it(self):
-        text = "\r\n[Scorecard P95]\r\nMax = 30 ms\r\n"
+        text = '\r\n[Scorecard P95]\r\nMax = "30 ms"  # agreed\r\n'
         for content in codecs.BOM_UTF8 + text.encode(), text.encode("utf-16"):
             self.assertIn("p95", self.gate(content, GATE_FAILED).stderr)
 

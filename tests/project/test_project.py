@@ -23,7 +23,8 @@ class Project(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="emberline-")))
 
     def output(self, *command):
-        env = {**os.environ, "XDG_CACHE_HOME": str(self.folder), "XDG_DATA_HOME": str(self.folder), "LC_ALL": "C.UTF-8"}
+        env = {**os.environ, "XDG_CACHE_HOME": str(self.folder), "XDG_DATA_HOME": str(self.folder), "LC_ALL": "C.UTF-8",
+               "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{ROOT}/tests/unit/lsan.supp'"}
         result = subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True)
         self.assertEqual(result.returncode, 0, f"{command}\n{result.stdout}\n{result.stderr}")
         return result.stdout

@@ -7,8 +7,19 @@
 static GFile *
 destination_new (void)
 {
-  g_mkdir_with_parents (g_get_user_data_dir (), 0700);
-  return g_file_new_build_filename (g_get_user_data_dir (), "a b?#%.ember", NULL);
+  g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
+
+  return g_file_new_build_filename (folder, "a b?#%.ember", NULL);
+}
+
+/* Its folder can only be removed if the writer left nothing else there. */
+static void
+remove_destination (GFile *file)
+{
+  g_autoptr (GFile) folder = g_file_get_parent (file);
+
+  g_assert_true (g_file_delete (file, NULL, NULL));
+  g_assert_true (g_file_delete (folder, NULL, NULL));
 }
 
 static GBytes *
@@ -66,6 +77,7 @@ test_parts_come_back_whatever_their_size (void)
     }
   g_assert_no_errno (g_stat (g_file_peek_path (file), &status));
   g_assert_cmpuint (status.st_mode & 0777, ==, 0600);
+  remove_destination (file);
 }
 
 static void
@@ -75,22 +87,19 @@ test_a_file_is_not_replaced_unasked (void)
   g_autoptr (GBytes) first = noise_new (10);
   g_autoptr (GBytes) second = noise_new (20);
   g_autoptr (GError) error = NULL;
-  g_autoptr (GDir) folder = NULL;
 
   g_assert_true (write_container (file, first, FALSE, NULL));
   g_assert_false (write_container (file, second, FALSE, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS);
   assert_holds (file, first);
 
-  folder = g_dir_open (g_get_user_data_dir (), 0, NULL);
-  g_assert_nonnull (g_dir_read_name (folder));
-  g_assert_null (g_dir_read_name (folder));
+  remove_destination (file);
 }
 
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/container/parts-come-back-whatever-their-size",
                    test_parts_come_back_whatever_their_size);
   g_test_add_func ("/container/a-file-is-not-replaced-unasked", test_a_file_is_not_replaced_unasked);

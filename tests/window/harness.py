@@ -15,7 +15,7 @@ import time
 import unittest
 from pathlib import Path
 
-import gi
+import accessible
 
 ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -23,7 +23,6 @@ EXAMPLE = ROOT / "data" / "example.nettrace.zst"
 WINDOW = os.environ.get("EMBERLINE", str(ROOT / "_build" / "src" / "widgets" / "emberline"))
 CLI = os.environ.get("EMBERLINE_CLI", str(ROOT / "_build" / "src" / "cli" / "emberline-cli"))
 PATIENCE_SECONDS = 40
-ROWS_IN_SIGHT = 30
 
 
 def start_service(*command, **options):
@@ -52,13 +51,7 @@ def start_desktop():
     start_service("openbox", "--startup", "echo ready", stdout=subprocess.PIPE).stdout.readline()
 
 
-# The library connects to the bus that is named when it is first used.
 start_desktop()
-gi.require_version("Atspi", "2.0")
-from gi.repository import Atspi, GLib  # noqa: E402
-
-# It warns of every application that it meets before that has finished starting.
-GLib.log_set_handler("dbind", GLib.LogLevelFlags.LEVEL_WARNING, lambda *message: None)
 
 
 def xdotool(*arguments):
@@ -66,40 +59,25 @@ def xdotool(*arguments):
                           timeout=PATIENCE_SECONDS).stdout
 
 
-def walk(node):
-    """Yields what is on screen, in the order that a screen reader would meet it."""
-    yield node
-    role = node.get_role()
-    if role in (Atspi.Role.PAGE_TAB, Atspi.Role.SCROLL_BAR, Atspi.Role.LABEL, Atspi.Role.IMAGE):
-        return
-    count = node.get_child_count()
-    for position in range(min(count, ROWS_IN_SIGHT) if role == Atspi.Role.LIST else count):
-        # GTK 4.8 complains if it is asked for a dialog that has closed since they were counted.
-        if role == Atspi.Role.APPLICATION and position >= node.get_child_count():
-            return
-        if child := node.get_child_at_index(position):
-            yield from walk(child)
-
-
 class WindowTest(unittest.TestCase):
     program = WINDOW
 
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="emberline-")))
+        # GTK keeps much until exit, which LeakSanitizer cannot tell from a leak.
         self.env = {**os.environ, "XDG_CACHE_HOME": str(self.folder / "cache"),
                     "XDG_DATA_HOME": str(self.folder / "data"), "XDG_CONFIG_HOME": str(self.folder / "config"),
-                    "EMBERLINE_PROCESS_TREE": str(os.getpid())}
+                    "EMBERLINE_PROCESS_TREE": str(os.getpid()), "ASAN_OPTIONS": "detect_leaks=0"}
         (self.folder / "data").mkdir()
         self.process = None
 
     def launch(self, *arguments, **variables):
         self.log = self.enterContext(tempfile.TemporaryFile("w+"))
-        # GTK keeps much until exit, which LeakSanitizer cannot tell from a leak.
-        env = {**self.env, "G_DEBUG": "fatal-warnings", "ASAN_OPTIONS": "detect_leaks=0", **variables}
+        env = {**self.env, "G_DEBUG": "fatal-warnings", **variables}
         self.process = subprocess.Popen([self.program, *map(str, arguments)], env=env, stderr=self.log)
         self.addCleanup(self.process.wait)
         self.addCleanup(self.process.kill)
-        self.application = self.wait_for(self.find_application, "the application")
+        self.application = self.wait_for(lambda: accessible.find_application(self.process.pid), "the application")
         self.window = xdotool("search", "--sync", "--onlyvisible", "--pid", self.process.pid).split()[-1]
         xdotool("mousemove", 0, 0, "windowmove", self.window, 0, 0, "windowactivate", "--sync", self.window)
 
@@ -113,38 +91,27 @@ class WindowTest(unittest.TestCase):
         self.log.seek(0)
         return self.log.read()
 
-    def find_application(self):
-        desktop = Atspi.get_desktop(0)
-        children = (desktop.get_child_at_index(position) for position in range(desktop.get_child_count()))
-        return next((child for child in children if child and child.get_process_id() == self.process.pid), None)
-
     def wait_for(self, probe, what):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
             self.assertIsNone(self.process.poll(), self.read_log())
-            while GLib.MainContext.default().iteration(False):
-                pass
-            try:
-                if found := probe():
-                    return found
-            except GLib.Error:
-                pass  # The widget went away while we were asking about it.
+            if found := probe():
+                return found
             time.sleep(0.1)
         words = dict.fromkeys(name for name in self.names() if not re.fullmatch(r"(Gtk|Adw|Ember)\w+", name))
         self.fail(f"Never saw {what}. On screen: {list(words)}")
 
     def nodes(self, within=None):
-        self.application.set_cache_mask(Atspi.Cache.NONE)
-        return walk(within or self.application)
+        return accessible.walk(within or self.application)
 
     def names(self, within=None):
-        return [name for node in self.nodes(within) if (name := node.get_name())]
+        return [node.name for node in self.nodes(within) if node.name]
 
     def see(self, pattern, within=None, role=None):
         """Waits for something whose whole name matches, and returns it."""
         def probe():
-            return next((node for node in self.nodes(within) if re.fullmatch(pattern, node.get_name() or "", re.S)
-                         and role in (None, node.get_role_name())), None)
+            return next((node for node in self.nodes(within) if re.fullmatch(pattern, node.name, re.S)
+                         and role in (None, node.role)), None)
 
         return self.wait_for(probe, pattern)
 
@@ -157,11 +124,11 @@ class WindowTest(unittest.TestCase):
         return self.wait_for(lambda: re.search(pattern, canvas.get_description(), re.S), f"the description {pattern}")
 
     def box(self, node):
-        box = node.get_extents(Atspi.CoordType.WINDOW)
-        frame = self.application.get_child_at_index(0).get_extents(Atspi.CoordType.WINDOW)
+        left, top, width, height = node.get_box() or (0, 0, 0, 0)
+        frame_width = accessible.list_children([self.application])[0][0].get_box()[2]
         geometry = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", self.window).split())
-        border = (int(geometry["WIDTH"]) - frame.width) // 2
-        return box.x + border, box.y + border, box.width, box.height
+        border = (int(geometry["WIDTH"]) - frame_width) // 2
+        return left + border, top + border, width, height
 
     def point_at(self, node, x=0.5, y=0.5):
         """Fractions are of the widget's size, and whole numbers are pixels."""
@@ -186,7 +153,7 @@ class WindowTest(unittest.TestCase):
 
     def activate(self, pattern, role=None):
         """For menus and dialogs, whose places on the screen GTK does not tell."""
-        Atspi.Action.do_action(self.see(pattern, role=role), 0)
+        self.assertTrue(self.see(pattern, role=role).activate())
 
     def choose_file(self, title, path):
         xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}$", "windowactivate", "--sync", "sleep", 0.5)
@@ -194,11 +161,14 @@ class WindowTest(unittest.TestCase):
         self.type(str(path))
         xdotool("sleep", 1)
         self.press("Return")
+        if title == "Save As":
+            self.wait_for(path.exists, path.name)
         xdotool("windowactivate", "--sync", self.window)
 
     def paste(self, target="UTF8_STRING"):
-        return subprocess.run(["xclip", "-selection", "clipboard", "-out", "-target", target], capture_output=True,
-                              timeout=PATIENCE_SECONDS).stdout
+        command = ["xclip", "-selection", "clipboard", "-out", "-target", target]
+        return self.wait_for(lambda: subprocess.run(command, capture_output=True, timeout=PATIENCE_SECONDS).stdout,
+                             "anything on the clipboard")
 
     def quit(self):
         self.tearDown()

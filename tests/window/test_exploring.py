@@ -65,7 +65,7 @@ class FlameGraph(Exploring):
 class Calls(Exploring):
     def labels(self):
         cells = (node.get_name() for node in self.nodes(self.see("Calls", role="tree table"))
-                 if node.get_role_name() == "label")
+                 if node.role == "label")
         return [name.split(" ")[0] for name in cells if re.match(r"[A-Za-z\[].*[.\]]", name)]
 
     def test_opens_along_the_hot_path(self):

@@ -15,7 +15,8 @@ class Opening(WindowTest):
         first = top["rows"][0]
         self.launch(EXAMPLE)
         self.see(rf"{first['label']} leads your code with {first['self'] / top['total']:.1%}")
-        self.see(r"shop · \.NET 10.* · Active time: .*")
+        self.see(r"shop · \.NET 10.*")
+        self.see("Active time: .*")
 
     def test_example_from_the_start_page(self):
         self.launch()
@@ -66,13 +67,17 @@ class Opening(WindowTest):
 
     def test_each_tab_keeps_its_own_selection(self):
         self.launch(EXAMPLE, FIXTURES / "library.nettrace.zst")
-        self.see("library · .* Active time: .*")
+        self.see("library · .*")
+        self.see("Active time: .*")
         self.click(self.see(".* of waiting left out", role="push button"))
-        self.see("library · .* All thread time: .*")
+        self.see("library · .*")
+        self.see("All thread time: .*")
         self.press("ctrl+Page_Up")
-        self.see("shop · .* Active time: .*")
+        self.see("shop · .*")
+        self.see("Active time: .*")
         self.press("ctrl+w")
-        self.see("library · .* All thread time: .*")
+        self.see("library · .*")
+        self.see("All thread time: .*")
 
     def test_file_that_is_no_trace(self):
         path = self.folder / "<b>notes & more.txt"

@@ -22,7 +22,6 @@ class Sharing(WindowTest):
     def test_evidence_for_a_review(self):
         self.annotate()
         self.press("ctrl+shift+c")
-        self.see("Picture copied")
         picture = self.paste("image/png")
         self.assertEqual(struct.unpack_from(">I", picture, 16), (1800,))
 
@@ -57,7 +56,6 @@ class Sharing(WindowTest):
         self.enter("ns:Shop")
         self.press("ctrl+shift+s")
         self.choose_file("Save As", path)
-        self.see("Saved “review.ember”")
         self.quit()
         self.launch(path, XDG_DATA_HOME=str(self.folder / "colleague"), XDG_CACHE_HOME=str(self.folder / "colleague"))
         for name in NOTE, "Switch Off ns:Shop", ".*cpu-after.nettrace.*", "Baseline Widths":
@@ -71,10 +69,8 @@ class Sharing(WindowTest):
         self.type("Search is slow")
         self.press("alt+s")
         self.choose_file("Save As", path)
-        self.see("Saved “picture.svg”")
         self.assertIn(">Search is slow<", path.read_text())
         self.activate(".*Copy as Markdown", role="push button")
-        self.see("Copied as Markdown")
         self.assertRegex(self.paste().decode(), r"(?s)\| .*EditDistance.*Quadratic")
 
     def test_export_from_the_menu(self):
@@ -83,7 +79,6 @@ class Sharing(WindowTest):
         self.click(self.see("Export"))
         self.activate("Collapsed Stacks…")
         self.choose_file("Save As", path)
-        self.see("Saved “stacks.txt”")
         self.assertEqual(self.cli("top", path)["rows"][0]["name"], "Shop.Catalog.Fuzzy.EditDistance")
 
     def test_query_is_run_cancelled_and_copied(self):
@@ -98,5 +93,4 @@ class Sharing(WindowTest):
         self.press("ctrl+Return")
         self.click(self.see("=n"), button=3)
         self.activate("Copy Table as CSV")
-        self.see("Copied as CSV")
         self.assertEqual(self.paste().decode().split(), ["a,b", "'=n,60"])

@@ -81,7 +81,7 @@ add_limit (GArray *limits, EmberLimit model, const char *key, const char *text, 
   model.name = g_strdup (model.name);
   model.metric = g_strdup (model.metric);
   model.bound = bound;
-  model.text = g_strstrip (g_strdup (text));
+  model.text = g_strdup (text);
   g_array_append_val (limits, model);
   return parse_amount (&g_array_index (limits, EmberLimit, limits->len - 1)) ||
          refuse (error,
@@ -113,13 +113,25 @@ read_heading (char *heading, EmberLimit *model, GError **error)
   return TRUE;
 }
 
+/* Returns: (transfer full) (nullable): the value, without quotes around it or a comment after it. */
+static char *
+dup_value (GKeyFile *keys, const char *group, const char *key)
+{
+  char *text = g_key_file_get_value (keys, group, key, NULL);
+
+  if (text == NULL)
+    return NULL;
+  text[strcspn (text, "#;")] = '\0';
+  return g_strstrip (g_strdelimit (text, "\"'", ' '));
+}
+
 static gboolean
 read_group (GArray *limits, GKeyFile *keys, const char *group, GError **error)
 {
   g_auto (GStrv) names = g_key_file_get_keys (keys, group, NULL, NULL);
   g_autofree char *heading = g_strstrip (g_strdup (group));
-  g_autofree char *metric = g_key_file_get_value (keys, group, "metric", NULL);
-  g_autofree char *lower_case = metric != NULL ? g_ascii_strdown (g_strstrip (metric), -1) : NULL;
+  g_autofree char *metric = dup_value (keys, group, "metric");
+  g_autofree char *lower_case = metric != NULL ? g_ascii_strdown (metric, -1) : NULL;
   EmberLimit model = { .metric = lower_case };
   guint n_earlier = limits->len;
 
@@ -129,7 +141,7 @@ read_group (GArray *limits, GKeyFile *keys, const char *group, GError **error)
     return FALSE;
   for (char **name = names; *name != NULL; name++)
     {
-      g_autofree char *text = g_key_file_get_value (keys, group, *name, NULL);
+      g_autofree char *text = dup_value (keys, group, *name);
 
       if (!g_str_equal (*name, "metric") && !add_limit (limits, model, *name, text, error))
         return FALSE;

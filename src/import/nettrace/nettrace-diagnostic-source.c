@@ -283,19 +283,30 @@ on_message (gpointer state, const NettraceEvent *event)
         nettrace_pairs_find (self->context->pairs, event, NETTRACE_REQUEST_TOPIC, NULL), status);
 }
 
+/* The activity that an asynchronous command starts is gone when it stops, so commands pair in order
+ * within their request. */
+static char *
+npgsql_id (const Listener *self, const NettraceEvent *event)
+{
+  return g_strdup_printf ("%u", nettrace_pairs_find_request (self->context->pairs, event));
+}
+
 static void
 on_npgsql_start (gpointer state, const NettraceEvent *event)
 {
   EmberReader payload = nettrace_event_payload (event);
   g_autofree char *text = ember_reader_utf16 (&payload);
+  g_autofree char *id = npgsql_id (state, event);
 
-  begin_command (state, event, event->metadata->provider_name, NULL, text);
+  begin_command (state, event, event->metadata->provider_name, id, text);
 }
 
 static void
 on_npgsql_stop (gpointer state, const NettraceEvent *event)
 {
-  nettrace_pairs_end (((Listener *) state)->context->pairs, event, event->metadata->provider_name, NULL);
+  g_autofree char *id = npgsql_id (state, event);
+
+  nettrace_pairs_end (((Listener *) state)->context->pairs, event, event->metadata->provider_name, id);
 }
 
 static NettraceHandler

@@ -214,4 +214,5 @@ static void
 ember_live_page_init (EmberLivePage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  ember_conceal_while_unmapped (GTK_WIDGET (self));
 }
