@@ -1,5 +1,6 @@
 subdir('unit')
 subdir('benchmarks')
+subdir('fuzz')
 
 tap = find_program('harness/tap')
 programs = {'EMBERLINE_CLI': cli.full_path()}
@@ -36,6 +37,7 @@ window_tests = [
 ]
 
 # Tests that record a real process go one at a time, so that it gets a processor.
+# They go first, so that CI's linter can use the other meanwhile.
 foreach name : cli_tests
   test(
     name,
@@ -46,6 +48,7 @@ foreach name : cli_tests
     suite: 'cli',
     timeout: 900,
     is_parallel: not name.startswith('live'),
+    priority: name.startswith('live') ? 2 : 0,
   )
 endforeach
 
@@ -60,7 +63,7 @@ if get_option('gtk')
       suite: 'window',
       timeout: 900,
       is_parallel: not name.startswith('live'),
-      priority: 1,
+      priority: name.startswith('live') ? 2 : 1,
     )
   endforeach
 endif

@@ -1,6 +1,7 @@
 #include "ember-call-tree.h"
+#include "ember-large.h"
 
-typedef struct
+typedef struct _EmberDraftNode
 {
   guint32 parent;
   guint32 symbol;
@@ -12,9 +13,20 @@ typedef struct
 {
   guint32 node;
   guint32 pending_marker; /* a cut marker, which appears only once an own frame needs it as parent */
-  gboolean is_in_foreign_code;
-  const char *unresolved_module; /* nullable */
+  guint32 unresolved_module : 31;
+  guint32 is_in_foreign_code : 1;
 } Place;
+
+/* All that building needs of a function, small enough to stay in the processor's cache. */
+typedef struct
+{
+  guint32 symbol;
+  guint32 starts;                 /* a bit for each `from:` term that it meets */
+  guint32 unresolved_module : 24; /* a number for its module, if it has no name */
+  guint32 role : 6;
+  guint32 is_foreign : 1;
+  guint32 is_folded : 1;
+} Callee;
 
 typedef struct
 {
@@ -25,9 +37,13 @@ typedef struct
 static Node *
 get_nodes (EmberTreeDraft *self)
 {
-  if (self->nodes == NULL)
-    self->nodes = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Node)), 1);
-  return (Node *) self->nodes->data;
+  if (self->n_nodes < self->capacity)
+    return self->nodes;
+  self->capacity = MAX (self->capacity * 2, 2);
+  self->nodes = g_renew (Node, self->nodes, self->capacity);
+  if (self->n_nodes == 0)
+    self->nodes[self->n_nodes++] = (Node){ 0 };
+  return self->nodes;
 }
 
 guint32
@@ -40,8 +56,9 @@ ember_tree_draft_intern (EmberTreeDraft *self, guint32 parent, guint32 symbol)
     slot = ember_id_map_slot (&self->node_ids, ember_id_pair (parent, symbol));
   if (*slot != 0)
     return *slot;
-  *slot = self->nodes->len;
-  return g_array_append_vals (self->nodes, &(Node){ parent, symbol }, 1)->len - 1;
+  nodes[self->n_nodes] = (Node){ parent, symbol };
+  *slot = self->n_nodes++;
+  return *slot;
 }
 
 /* Parents come before their children, so sizes add up backwards and positions hand down forwards.
@@ -49,9 +66,9 @@ ember_tree_draft_intern (EmberTreeDraft *self, guint32 parent, guint32 symbol)
 static guint32 *
 number_in_preorder (EmberCallTree *self, const Node *nodes)
 {
-  g_autofree guint32 *n_beneath = g_new0 (guint32, self->n_nodes);
-  g_autofree guint32 *n_placed = g_new0 (guint32, self->n_nodes);
-  guint32 *numbers = g_new0 (guint32, self->n_nodes);
+  g_autofree guint32 *n_beneath = ember_large_new0 (guint32, self->n_nodes);
+  g_autofree guint32 *n_placed = ember_large_new0 (guint32, self->n_nodes);
+  guint32 *numbers = ember_large_new0 (guint32, self->n_nodes);
 
   for (guint32 i = self->n_nodes - 1; i > 0; i--)
     n_beneath[nodes[i].parent] += n_beneath[i] + 1;
@@ -79,12 +96,12 @@ ember_tree_draft_finish (EmberTreeDraft *self, EmberSymbolTable *symbols, guint3
 
   ember_id_map_clear (&self->node_ids);
   tree->symbols = ember_symbol_table_ref (symbols);
-  tree->n_nodes = self->nodes->len;
-  tree->parent = g_new0 (guint32, tree->n_nodes);
-  tree->symbol = g_new0 (guint32, tree->n_nodes);
-  tree->end = g_new0 (guint32, tree->n_nodes);
+  tree->n_nodes = self->n_nodes;
+  tree->parent = ember_large_new0 (guint32, tree->n_nodes);
+  tree->symbol = ember_large_new0 (guint32, tree->n_nodes);
+  tree->end = ember_large_new0 (guint32, tree->n_nodes);
   *numbers = number_in_preorder (tree, nodes);
-  g_clear_pointer (&self->nodes, g_array_unref);
+  g_clear_pointer (&self->nodes, g_free);
   return tree;
 }
 
@@ -99,34 +116,58 @@ intern_child (Builder *builder, guint32 parent, guint32 symbol)
 }
 
 static Place
-enter (Builder *builder, Place caller, const EmberFunction *function, guint32 symbol)
+enter (Builder *builder, Place caller, Callee callee)
 {
   EmberShape shape = builder->shape;
-  gboolean is_foreign = function->owner != EMBER_OWNER_MINE;
-  const char *unresolved_module = function->role == EMBER_ROLE_UNRESOLVED ? function->module : NULL;
 
-  if (function->role == EMBER_ROLE_CUT_MARKER)
+  if (callee.role == EMBER_ROLE_CUT_MARKER)
     {
       if (shape.is_raw)
         return caller;
-      return shape.frames == EMBER_FRAMES_MINE ? (Place){ .pending_marker = symbol }
-                                               : (Place){ intern_child (builder, 0, symbol) };
+      return shape.frames == EMBER_FRAMES_MINE ? (Place){ .pending_marker = callee.symbol }
+                                               : (Place){ intern_child (builder, 0, callee.symbol) };
     }
-  if (function->role == EMBER_ROLE_INFERRED && shape.is_raw)
+  if (callee.role == EMBER_ROLE_INFERRED && shape.is_raw)
     return caller;
-  if (function->role == EMBER_ROLE_SAFE_POINT && !shape.is_raw && caller.node != 0)
+  if (callee.role == EMBER_ROLE_SAFE_POINT && !shape.is_raw && caller.node != 0)
     return caller;
   /* A run of bare offsets in one module says no more than the one by which it was entered. */
-  if (unresolved_module != NULL && !shape.is_raw &&
-      g_strcmp0 (unresolved_module, caller.unresolved_module) == 0)
+  if (callee.unresolved_module != 0 && callee.unresolved_module == caller.unresolved_module && !shape.is_raw)
     return caller;
-  if (is_foreign && (shape.frames == EMBER_FRAMES_MINE ||
-                     (shape.frames == EMBER_FRAMES_FOLDED && caller.is_in_foreign_code)))
+  if (callee.is_foreign && (shape.frames == EMBER_FRAMES_MINE ||
+                            (shape.frames == EMBER_FRAMES_FOLDED && caller.is_in_foreign_code)))
     return caller;
 
   if (caller.pending_marker != 0)
     caller.node = intern_child (builder, 0, caller.pending_marker);
-  return (Place){ intern_child (builder, caller.node, symbol), 0, is_foreign, unresolved_module };
+  return (Place){ intern_child (builder, caller.node, callee.symbol), 0, callee.unresolved_module,
+                  callee.is_foreign };
+}
+
+/* Returns: (transfer full): a Callee for each function. */
+static Callee *
+describe_callees (const EmberIndex *index, const EmberSymbolTable *symbols, EmberFilter *filter)
+{
+  g_autoptr (GHashTable) modules = g_hash_table_new (g_str_hash, g_str_equal);
+  Callee *callees = g_new (Callee, index->functions->len);
+
+  for (guint32 id = 0; id < index->functions->len; id++)
+    {
+      const EmberFunction *function = ember_index_function (index, id);
+      gboolean is_unresolved = function->role == EMBER_ROLE_UNRESOLVED;
+
+      if (is_unresolved && !g_hash_table_contains (modules, function->module))
+        g_hash_table_insert (modules, (char *) function->module,
+                             GUINT_TO_POINTER (g_hash_table_size (modules) + 1));
+      callees[id] =
+          (Callee){ symbols->symbol_of_function[id],
+                    ember_filter_match (filter, EMBER_TERM_FROM, id),
+                    is_unresolved ? GPOINTER_TO_UINT (g_hash_table_lookup (modules, function->module)) : 0,
+                    function->role,
+                    function->owner != EMBER_OWNER_MINE,
+                    ember_filter_match (filter, EMBER_TERM_FOLD, id) != 0 };
+    }
+  return callees;
 }
 
 /* A stack begins at the frame by which it has met every `from:` term. Returns: (transfer full) */
@@ -134,20 +175,20 @@ static Place *
 place_stacks (Builder *builder, const EmberIndex *index, const EmberSymbolTable *symbols, EmberFilter *filter)
 {
   guint32 starts = filter != NULL ? filter->terms_that[EMBER_TERM_FROM] : 0;
-  g_autofree guint32 *met = starts != 0 ? g_new0 (guint32, index->stacks->len) : NULL;
-  Place *places = g_new0 (Place, index->stacks->len);
+  g_autofree guint32 *met = starts != 0 ? ember_large_new0 (guint32, index->stacks->len) : NULL;
+  g_autofree Callee *callees = describe_callees (index, symbols, filter);
+  Place *places = ember_large_new0 (Place, index->stacks->len);
 
   for (guint32 id = 1; id < index->stacks->len; id++)
     {
       const EmberStackNode *stack = ember_index_stack (index, id);
+      Callee callee = callees[stack->function];
 
       if (met != NULL)
-        met[id] = met[stack->parent] | ember_filter_match (filter, EMBER_TERM_FROM, stack->function);
+        met[id] = met[stack->parent] | callee.starts;
       places[id] = places[stack->parent];
-      if ((met == NULL || met[id] == starts) &&
-          ember_filter_match (filter, EMBER_TERM_FOLD, stack->function) == 0)
-        places[id] = enter (builder, places[id], ember_index_function (index, stack->function),
-                            symbols->symbol_of_function[stack->function]);
+      if ((met == NULL || met[id] == starts) && !callee.is_folded)
+        places[id] = enter (builder, places[id], callee);
     }
   return places;
 }
@@ -158,12 +199,12 @@ ember_call_tree_new (const EmberIndex *index,
                      EmberShape shape,
                      EmberFilter *filter)
 {
-  Builder builder = { shape };
+  Builder builder = { shape, { ember_large_new0 (Node, index->stacks->len + 1), 1, index->stacks->len + 1 } };
   g_autofree Place *places = place_stacks (&builder, index, symbols, filter);
   g_autofree guint32 *numbers = NULL;
   EmberCallTree *self = ember_tree_draft_finish (&builder.draft, symbols, &numbers);
 
-  self->node_of_stack = g_new (guint32, index->stacks->len);
+  self->node_of_stack = ember_large_new0 (guint32, index->stacks->len);
   for (guint32 id = 0; id < index->stacks->len; id++)
     self->node_of_stack[id] = numbers[places[id].node];
   return self;

@@ -32,7 +32,9 @@ GArray *ember_call_tree_dup_path (const EmberCallTree *self, guint32 node);
 /* A tree whose nodes are still numbered in the order that they were met. All zeros is just a root. */
 typedef struct
 {
-  GArray *nodes;
+  struct _EmberDraftNode *nodes;
+  guint32 n_nodes;
+  guint32 capacity;
   EmberIdMap node_ids;
 } EmberTreeDraft;
 

@@ -1,4 +1,5 @@
 #include "ember-filter.h"
+#include "ember-large.h"
 
 static const EmberTerm *
 term_at (const EmberFilter *self, guint position)
@@ -132,7 +133,7 @@ static guint8 *
 sift_stacks (EmberFilter *self, guint32 required, guint32 forbidden)
 {
   const guint32 *terms_of_function = get_terms_of_functions (self);
-  g_autofree guint32 *seen = g_new0 (guint32, self->index->stacks->len);
+  g_autofree guint32 *seen = ember_large_new0 (guint32, self->index->stacks->len);
   guint8 *stacks = g_malloc (self->index->stacks->len);
 
   for (guint32 id = 0; id < self->index->stacks->len; id++)

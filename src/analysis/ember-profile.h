@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/ember-change.h"
+#include "ember-tally.h"
 #include "ember-trace.h"
 
 /* A call tree weighed for one query. Every view takes its numbers from one of these.
@@ -72,12 +73,3 @@ EmberCost ember_profile_measure (const EmberProfile *self, const guint8 *symbols
 
 /* Returns: the costliest node of @symbol, or 0 if it has no cost. */
 guint32 ember_profile_find_heaviest (const EmberProfile *self, guint32 symbol);
-
-/* Adds each sample of @series that @query selects to @costs, at its element of @keys, which is one
- * of the series' columns. A span of time that the range cuts counts with the part inside.
- * @stacks, if not NULL, has a byte for each stack, and leaves out those where it is 0. */
-void ember_tally (const EmberSeries *series,
-                  const EmberQuery *query,
-                  const guint8 *stacks,
-                  const guint32 *keys,
-                  EmberCost *costs);

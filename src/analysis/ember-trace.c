@@ -148,7 +148,7 @@ ember_trace_new (EmberIndex *index)
   guint position;
 
   self->trees = ember_tree_cache_new (index);
-  g_mutex_init (&self->whole_lock);
+  self->checkpoints = ember_checkpoints_new (index->stacks->len);
   self->index = index;
   self->heaps = ember_heap_cache_new (index);
   self->metrics = g_ptr_array_new ();
@@ -194,9 +194,7 @@ trace_clear (gpointer data)
   g_ptr_array_unref (self->derived_metrics);
   g_ptr_array_unref (self->derived_strings);
   g_free (self->states);
-  g_aligned_free (self->whole_costs);
-  ember_query_clear (&self->whole_query);
-  g_mutex_clear (&self->whole_lock);
+  ember_checkpoints_free (self->checkpoints);
 
   ember_heap_cache_free (self->heaps);
   ember_index_free (self->index);

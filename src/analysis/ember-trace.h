@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ember-checkpoints.h"
 #include "ember-states.h"
 #include "ember-tree-cache.h"
 #include "heap/ember-heap.h"
@@ -19,9 +20,7 @@ typedef struct
   GPtrArray *derived_metrics;
   GPtrArray *derived_strings;
   EmberTreeCache *trees;
-  GMutex whole_lock;
-  EmberQuery whole_query;
-  gpointer whole_costs; /* an EmberCost for each stack, over all the time of that query */
+  EmberCheckpoints *checkpoints;
 } EmberTrace;
 
 /* Blocks; call from any thread. Takes over @index. */

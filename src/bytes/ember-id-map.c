@@ -1,4 +1,5 @@
 #include "ember-id-map.h"
+#include "ember-large.h"
 
 #define FIRST_SIZE 64
 #define GOLDEN_RATIO G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)
@@ -21,7 +22,7 @@ grow (EmberIdMap *self)
   gsize n_old_slots = self->n_slots;
 
   self->n_slots = MAX (FIRST_SIZE, n_old_slots * 2);
-  self->slots = g_new0 (struct EmberIdSlot, self->n_slots);
+  self->slots = ember_large_new0 (struct EmberIdSlot, self->n_slots);
   for (gsize i = 0; i < n_old_slots; i++)
     if (old_slots[i].id != 0)
       *find_slot (self, old_slots[i].key) = old_slots[i];

@@ -10,6 +10,7 @@ bytes_dep = declare_dependency(
     'ember-gzip.c',
     'ember-id-map.c',
     'ember-json.c',
+    'ember-large.c',
     'ember-lines.c',
     'ember-reader.c',
     'ember-scrub.c',

@@ -129,10 +129,10 @@ static double
 read_cpu_limit (const char *folder)
 {
   g_autofree char *both = read_file (folder, "cpu.max");
-  gint64 quota =
-      both != NULL ? ember_proc_find_number (both, "") : read_number (folder, "cpu.cfs_quota_us", "");
-  gint64 period = both != NULL ? ember_proc_find_number (strchr (both, ' '), "")
-                               : read_number (folder, "cpu.cfs_period_us", "");
+  g_autofree char *only_quota = read_file (folder, "cpu.cfs_quota_us");
+  g_autofree char *only_period = read_file (folder, "cpu.cfs_period_us");
+  gint64 quota = ember_proc_find_number (both != NULL ? both : only_quota, "");
+  gint64 period = ember_proc_find_number (both != NULL ? strchr (both, ' ') : only_period, "");
 
   return quota > 0 && period > 0 ? (double) quota / (double) period : -1;
 }

@@ -151,7 +151,11 @@ on_typing_paused (EmberFilterEntry *self)
 static void
 complete (EmberFilterEntry *self, guint position)
 {
-  g_autofree char *text = g_strdup (g_array_index (self->completions, EmberCompletion, position).text);
+  g_autofree char *text = NULL;
+
+  if (self->completions == NULL || position >= self->completions->len)
+    return;
+  text = g_strdup (g_array_index (self->completions, EmberCompletion, position).text);
 
   gtk_editable_set_text (self->entry, text);
   gtk_editable_set_position (self->entry, -1);
@@ -163,7 +167,7 @@ on_activate (EmberFilterEntry *self)
   GtkListBoxRow *row = gtk_list_box_get_selected_row (self->list);
   g_autoptr (GError) error = NULL;
 
-  if (row != NULL && self->completions != NULL)
+  if (row != NULL)
     complete (self, gtk_list_box_row_get_index (row));
   if (!self->is_editing || apply (self, &error))
     end_editing (self, TRUE);

@@ -1,5 +1,6 @@
-"""Runs emberline-cli as a user would, with a cache of its own."""
+"""Runs emberline-cli as a user would, with folders of its own."""
 
+import atexit
 import json
 import os
 import subprocess
@@ -21,10 +22,16 @@ def unpack(path):
     return subprocess.run(["zstd", "-dc", path], check=True, capture_output=True).stdout
 
 
+SHARED_CACHE = tempfile.TemporaryDirectory(prefix="emberline-")
+atexit.register(SHARED_CACHE.cleanup)
+
+
 class CliTest(unittest.TestCase):
+    has_own_cache = False  # indexing a fixture for each test would take most of the time
+
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="emberline-")))
-        self.cache = self.folder / "cache" / "emberline"
+        self.cache = Path(self.folder if self.has_own_cache else SHARED_CACHE.name, "cache", "emberline")
         self.env = {**os.environ, "XDG_CACHE_HOME": str(self.cache.parent), "XDG_DATA_HOME": str(self.folder / "data"),
                     "XDG_CONFIG_HOME": str(self.folder / "config"), "LC_ALL": "C.UTF-8", "G_DEBUG": "fatal-warnings",
                     "EMBERLINE_PROCESS_TREE": str(os.getpid()),

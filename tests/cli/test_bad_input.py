@@ -12,6 +12,8 @@ BAD_INPUT = 3
 
 
 class Refused(CliTest):
+    has_own_cache = True
+
     def check(self, path, reason):
         result = self.run_cli("info", path, "--json", status=BAD_INPUT)
         self.assertIn(path.name, result.stderr)

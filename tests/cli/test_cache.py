@@ -8,6 +8,8 @@ from harness import EXAMPLE, CliTest, fixture, unpack
 
 
 class Cache(CliTest):
+    has_own_cache = True
+
     def entry(self):
         (path,) = self.cache.iterdir()
         return path
@@ -80,6 +82,8 @@ class Cache(CliTest):
 
 
 class Command(CliTest):
+    has_own_cache = True
+
     def test_shows_and_clears(self):
         self.json("info", EXAMPLE)
         use = self.json("cache")

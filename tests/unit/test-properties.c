@@ -411,6 +411,36 @@ test_a_growing_range_agrees (Fixture *fixture, gconstpointer seed)
     }
 }
 
+/* Checkpoints are used only where there are many samples for each stack. */
+static void
+test_checkpoints_agree_with_adding_up (Fixture *fixture, gconstpointer seed)
+{
+  g_autoptr (GString) picture = g_string_new (NULL);
+  g_autoptr (EmberTrace) trace = NULL;
+  const EmberSeries *wall;
+
+  for (int i = 0; i < 400; i++)
+    g_string_append_printf (picture, "thread=%d Shop.Main %s %d\n", pick (fixture, 1, N_THREADS),
+                            methods[pick (fixture, 1, SLEEP)], pick (fixture, 1, 30));
+  trace = ember_test_trace (picture->str);
+  wall = trace->thread_samples;
+  for (int round = 0; round < 50; round++)
+    {
+      g_auto (EmberQuery) query = QUERY (.metric = "wall");
+      g_autofree EmberCost *expected = g_new0 (EmberCost, trace->index->stacks->len);
+      g_autofree EmberCost *actual = g_new0 (EmberCost, trace->index->stacks->len);
+
+      query.range.from = pick_time_after (fixture, 0, 1500);
+      query.range.to = pick_time_after (fixture, query.range.from, 1500);
+      if (round % 10 > 6)
+        ember_query_choose_thread (&query, N_THREADS + 1, 2, TRUE);
+      ember_tally (wall, &query, NULL, wall->stack, expected);
+      ember_checkpoints_tally (trace->checkpoints, wall, &query, actual);
+      for (guint stack = 0; stack < trace->index->stacks->len; stack++)
+        assert_cost (actual[stack], expected[stack]);
+    }
+}
+
 static void
 add_for_each_seed (const char *name, void (*test) (Fixture *, gconstpointer))
 {
@@ -429,6 +459,7 @@ main (int argc, char **argv)
   add_for_each_seed ("adjacent-ranges-add-up", test_adjacent_ranges_add_up);
   add_for_each_seed ("threads-add-up", test_threads_add_up);
   add_for_each_seed ("views-agree", test_views_agree);
+  add_for_each_seed ("checkpoints-agree-with-adding-up", test_checkpoints_agree_with_adding_up);
   add_for_each_seed ("a-growing-range-agrees", test_a_growing_range_agrees);
   return g_test_run ();
 }
