@@ -30,6 +30,9 @@ gnome.yelp(
     'share.page',
   ],
   media: [
+    'figures/comparison.png',
+    'figures/retention.png',
+    'figures/review.png',
     'figures/window.png',
   ],
 )

@@ -1,6 +1,10 @@
 #include "ember-call-tree.h"
 #include "ember-large.h"
 
+/* A million stacks do not fit the processor's cache, so what is needed next is asked for ahead. */
+#define LOOK_AHEAD 32
+#define STACKS_PER_FORK 5
+
 typedef struct _EmberDraftNode
 {
   guint32 parent;
@@ -66,24 +70,37 @@ ember_tree_draft_intern (EmberTreeDraft *self, guint32 parent, guint32 symbol)
 static guint32 *
 number_in_preorder (EmberCallTree *self, const Node *nodes)
 {
-  g_autofree guint32 *n_beneath = ember_large_new0 (guint32, self->n_nodes);
-  g_autofree guint32 *n_placed = ember_large_new0 (guint32, self->n_nodes);
-  guint32 *numbers = ember_large_new0 (guint32, self->n_nodes);
+  /* For each node, first how many are beneath it, and then the number for its next child. */
+  g_autofree guint32 *counts = ember_large_new0 (guint32, self->n_nodes);
+  guint32 *numbers = ember_large_new (guint32, self->n_nodes);
+  guint32 last = self->n_nodes - 1;
 
-  for (guint32 i = self->n_nodes - 1; i > 0; i--)
-    n_beneath[nodes[i].parent] += n_beneath[i] + 1;
+  for (guint32 i = last; i > 0; i--)
+    {
+      __builtin_prefetch (&counts[nodes[i - MIN (i, LOOK_AHEAD)].parent], 1);
+      counts[nodes[i].parent] += counts[i] + 1;
+    }
 
+  numbers[0] = self->parent[0] = self->symbol[0] = 0;
   self->end[0] = self->n_nodes;
-  for (guint32 i = 1; i < self->n_nodes; i++)
+  counts[0] = 1;
+  for (guint32 i = 1; i <= last; i++)
     {
       guint32 parent = nodes[i].parent;
-      guint32 number = numbers[parent] + 1 + n_placed[parent];
+      guint32 far = nodes[MIN (i + LOOK_AHEAD, last)].parent;
+      guint32 near = MIN (counts[nodes[MIN (i + LOOK_AHEAD / 2, last)].parent], last);
+      guint32 number = counts[parent];
 
+      __builtin_prefetch (&counts[far], 1);
+      __builtin_prefetch (&numbers[far]);
+      __builtin_prefetch (&self->parent[near], 1);
+      __builtin_prefetch (&self->symbol[near], 1);
+      __builtin_prefetch (&self->end[near], 1);
       numbers[i] = number;
-      n_placed[parent] += n_beneath[i] + 1;
       self->parent[number] = numbers[parent];
       self->symbol[number] = nodes[i].symbol;
-      self->end[number] = number + n_beneath[i] + 1;
+      self->end[number] = counts[parent] = number + counts[i] + 1;
+      counts[i] = number + 1;
     }
   return numbers;
 }
@@ -97,9 +114,9 @@ ember_tree_draft_finish (EmberTreeDraft *self, EmberSymbolTable *symbols, guint3
   ember_id_map_clear (&self->node_ids);
   tree->symbols = ember_symbol_table_ref (symbols);
   tree->n_nodes = self->n_nodes;
-  tree->parent = ember_large_new0 (guint32, tree->n_nodes);
-  tree->symbol = ember_large_new0 (guint32, tree->n_nodes);
-  tree->end = ember_large_new0 (guint32, tree->n_nodes);
+  tree->parent = ember_large_new (guint32, tree->n_nodes);
+  tree->symbol = ember_large_new (guint32, tree->n_nodes);
+  tree->end = ember_large_new (guint32, tree->n_nodes);
   *numbers = number_in_preorder (tree, nodes);
   g_clear_pointer (&self->nodes, g_free);
   return tree;
@@ -170,6 +187,25 @@ describe_callees (const EmberIndex *index, const EmberSymbolTable *symbols, Embe
   return callees;
 }
 
+static inline void
+look_ahead (const Builder *builder,
+            const EmberIndex *index,
+            const Place *places,
+            const Callee *callees,
+            guint32 id)
+{
+  const EmberStackNode *far = ember_index_stack (index, MIN (id + LOOK_AHEAD, index->stacks->len - 1));
+  const EmberStackNode *near = ember_index_stack (index, MIN (id + LOOK_AHEAD / 2, index->stacks->len - 1));
+
+  __builtin_prefetch (&places[far->parent]);
+  __builtin_prefetch (&callees[far->function]);
+  if (near->parent >= id)
+    return;
+  __builtin_prefetch (&builder->draft.nodes[places[near->parent].node]);
+  ember_id_map_prefetch (&builder->draft.node_ids,
+                         ember_id_pair (places[near->parent].node, callees[near->function].symbol));
+}
+
 /* A stack begins at the frame by which it has met every `from:` term. Returns: (transfer full) */
 static Place *
 place_stacks (Builder *builder, const EmberIndex *index, const EmberSymbolTable *symbols, EmberFilter *filter)
@@ -177,13 +213,15 @@ place_stacks (Builder *builder, const EmberIndex *index, const EmberSymbolTable 
   guint32 starts = filter != NULL ? filter->terms_that[EMBER_TERM_FROM] : 0;
   g_autofree guint32 *met = starts != 0 ? ember_large_new0 (guint32, index->stacks->len) : NULL;
   g_autofree Callee *callees = describe_callees (index, symbols, filter);
-  Place *places = ember_large_new0 (Place, index->stacks->len);
+  Place *places = ember_large_new (Place, index->stacks->len);
 
+  places[0] = (Place){ 0 };
   for (guint32 id = 1; id < index->stacks->len; id++)
     {
       const EmberStackNode *stack = ember_index_stack (index, id);
       Callee callee = callees[stack->function];
 
+      look_ahead (builder, index, places, callees, id);
       if (met != NULL)
         met[id] = met[stack->parent] | callee.starts;
       places[id] = places[stack->parent];
@@ -193,18 +231,28 @@ place_stacks (Builder *builder, const EmberIndex *index, const EmberSymbolTable 
   return places;
 }
 
+static EmberTreeDraft
+draft_new (guint32 n_stacks)
+{
+  EmberTreeDraft draft = { ember_large_new (Node, n_stacks + 1), 1, n_stacks + 1 };
+
+  draft.nodes[0] = (Node){ 0 };
+  ember_id_map_reserve (&draft.node_ids, n_stacks / STACKS_PER_FORK);
+  return draft;
+}
+
 EmberCallTree *
 ember_call_tree_new (const EmberIndex *index,
                      EmberSymbolTable *symbols,
                      EmberShape shape,
                      EmberFilter *filter)
 {
-  Builder builder = { shape, { ember_large_new0 (Node, index->stacks->len + 1), 1, index->stacks->len + 1 } };
+  Builder builder = { shape, draft_new (index->stacks->len) };
   g_autofree Place *places = place_stacks (&builder, index, symbols, filter);
   g_autofree guint32 *numbers = NULL;
   EmberCallTree *self = ember_tree_draft_finish (&builder.draft, symbols, &numbers);
 
-  self->node_of_stack = ember_large_new0 (guint32, index->stacks->len);
+  self->node_of_stack = ember_large_new (guint32, index->stacks->len);
   for (guint32 id = 0; id < index->stacks->len; id++)
     self->node_of_stack[id] = numbers[places[id].node];
   return self;

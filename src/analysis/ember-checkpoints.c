@@ -71,7 +71,7 @@ reach (EmberCheckpoints *self, const EmberSeries *series, guint position)
   for (guint i = 1; i <= position; i++)
     if (self->costs[i] == NULL)
       {
-        self->costs[i] = memcpy (ember_large_new0 (EmberCost, self->n_stacks), self->costs[i - 1],
+        self->costs[i] = memcpy (ember_large_new (EmberCost, self->n_stacks), self->costs[i - 1],
                                  self->n_stacks * sizeof (EmberCost));
         tally_between (series, self->query, self->times[i - 1], self->times[i], self->costs[i]);
       }

@@ -10,7 +10,7 @@
 static EmberCost *
 copy_costs (const EmberCallTree *tree, const EmberCost *costs)
 {
-  return memcpy (ember_large_new0 (EmberCost, tree->n_nodes), costs, tree->n_nodes * sizeof (EmberCost));
+  return memcpy (ember_large_new (EmberCost, tree->n_nodes), costs, tree->n_nodes * sizeof (EmberCost));
 }
 
 static EmberCost *

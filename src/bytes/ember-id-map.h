@@ -30,6 +30,11 @@ guint32 ember_id_map_lookup (const EmberIdMap *self, guint64 key);
  * holds 0 for a new key, and the caller must then store an id there. */
 guint32 *ember_id_map_slot (EmberIdMap *self, guint64 key);
 
+void ember_id_map_reserve (EmberIdMap *self, gsize n_keys);
+
+/* Says that @key will be wanted soon. */
+void ember_id_map_prefetch (const EmberIdMap *self, guint64 key);
+
 void ember_id_map_clear (EmberIdMap *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberIdMap, ember_id_map_clear)

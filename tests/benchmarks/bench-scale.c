@@ -206,6 +206,10 @@ static void
 print_filtering (EmberTrace *trace)
 {
   static const char *const prefixes[] = { "Service", "-Service", "fold:Service", "from:Service" };
+  EmberQuery unfiltered = { "wall", EMBER_WHOLE_RANGE };
+
+  /* As in the window, which shows the whole trace before any filter. */
+  ember_profile_unref (ember_profile_new (trace, &unfiltered));
 
   g_print ("\nChanging the filter, on the same trace:\n\n| term | median ms | worst ms |\n| --- | ---: | "
            "---: |\n");
