@@ -148,7 +148,7 @@ enter (Builder *builder, Place caller, Callee callee)
     return caller;
   if (callee.role == EMBER_ROLE_SAFE_POINT && !shape.is_raw && caller.node != 0)
     return caller;
-  /* A run of bare offsets in one module says no more than the one by which it was entered. */
+  /* A run of bare offsets in one foreign module says no more than the one by which it was entered. */
   if (callee.unresolved_module != 0 && callee.unresolved_module == caller.unresolved_module && !shape.is_raw)
     return caller;
   if (callee.is_foreign && (shape.frames == EMBER_FRAMES_MINE ||
@@ -171,7 +171,7 @@ describe_callees (const EmberIndex *index, const EmberSymbolTable *symbols, Embe
   for (guint32 id = 0; id < index->functions->len; id++)
     {
       const EmberFunction *function = ember_index_function (index, id);
-      gboolean is_unresolved = function->role == EMBER_ROLE_UNRESOLVED;
+      gboolean is_unresolved = function->role == EMBER_ROLE_UNRESOLVED && function->owner != EMBER_OWNER_MINE;
 
       if (is_unresolved && !g_hash_table_contains (modules, function->module))
         g_hash_table_insert (modules, (char *) function->module,

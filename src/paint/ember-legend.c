@@ -43,26 +43,19 @@ ember_paint_legend (EmberPainter *painter, EmberBox box)
 }
 
 double
-ember_paint_thread_legend (EmberPainter *painter, EmberBox box)
+ember_paint_thread_legend (EmberPainter *painter, EmberBox box, gboolean has_switches)
 {
   const EmberTheme *theme = &painter->theme;
   double left = box.x;
 
   paint_entry (painter, &box, ember_state_get_label (EMBER_STATE_RUNNING), EMBER_TEXT_SMALL, theme->running);
+  if (has_switches)
+    paint_entry (painter, &box, ember_state_get_label (EMBER_STATE_PREEMPTED), EMBER_TEXT_SMALL,
+                 theme->preempted);
   paint_entry (painter, &box, ember_state_get_label (EMBER_STATE_LOCK), EMBER_TEXT_SMALL,
                theme->spans[EMBER_SPAN_LOCK]);
   paint_entry (painter, &box, _ ("Blocked"), EMBER_TEXT_SMALL, theme->spans[EMBER_SPAN_WAIT]);
   paint_entry (painter, &box, _ ("Paused by the GC"), EMBER_TEXT_SMALL, theme->spans[EMBER_SPAN_GC_PAUSE]);
   paint_entry (painter, &box, ember_state_get_label (EMBER_STATE_IDLE), EMBER_TEXT_SMALL, theme->rule);
-  return box.x - left;
-}
-
-double
-ember_paint_preempted_legend (EmberPainter *painter, EmberBox box)
-{
-  double left = box.x;
-
-  paint_entry (painter, &box, ember_state_get_label (EMBER_STATE_PREEMPTED), EMBER_TEXT_SMALL,
-               painter->theme.preempted);
   return box.x - left;
 }

@@ -139,7 +139,8 @@ paint_body (const EmberTrackCanvas *canvas, EmberBox body, EmberTrackKey key)
       break;
     case EMBER_TRACK_THREAD_GROUP:
       if (ember_track_set_has (canvas->view->expanded, key))
-        ember_paint_thread_legend (canvas->painter, body);
+        ember_paint_thread_legend (canvas->painter, body,
+                                   ember_trace_find_metric (canvas->view->lanes->trace, "off-cpu") != NULL);
       break;
     default:
       break;

@@ -6,6 +6,7 @@
 #include "ember-fields.h"
 #include "ember-format.h"
 #include "ember-rows.h"
+#include "ember-source-pane.h"
 #include "ember-vocabulary.h"
 
 #define NEIGHBOUR_LIMIT 8
@@ -269,6 +270,7 @@ ember_details_class_init (EmberDetailsClass *klass)
   EMBER_PANE_CLASS (klass)->show_focus = show_focus;
   EMBER_PANE_CLASS (klass)->show_report = show_report;
 
+  g_type_ensure (EMBER_TYPE_SOURCE_PANE);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCE_PATH "ember-details.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberDetails, stack);
   gtk_widget_class_bind_template_child (widget_class, EmberDetails, title);

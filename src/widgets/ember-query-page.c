@@ -4,7 +4,9 @@
 
 #include "ember-format.h"
 #include "ember-question.h"
+#include "ember-saving.h"
 #include "ember-table.h"
+#include "review/ember-export-actions.h"
 
 /* A column is as wide as its title and its first rows, in digits. */
 #define MEASURED_ROWS 100
@@ -183,6 +185,27 @@ on_browse (GtkWidget *widget, const char *action, GVariant *name)
 static void
 on_export (GtkWidget *widget, const char *action, GVariant *suffix)
 {
+  g_autofree char *name = ember_pane_suggest_name (widget, g_variant_get_string (suffix, NULL));
+
+  ember_choose_destination (widget, "query.export-to", "", name, EMBER_PRIVACY_NOT_ASKED);
+}
+
+static gboolean
+save_result (gpointer question, GFile *destination, GCancellable *cancellable, GError **error)
+{
+  return ember_question_save (question, destination, cancellable, error);
+}
+
+static void
+on_export_to (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const EmberReply *reply = EMBER_QUERY_PAGE (widget)->reply;
+  g_autoptr (GFile) destination = ember_destination_parse (parameter, NULL, NULL);
+
+  if (reply != NULL)
+    ember_save (widget, destination, save_result,
+                ember_question_new (reply->question->trace, &reply->question->query, reply->question->sql),
+                (GDestroyNotify) ember_question_free);
 }
 
 /* A result that was weighed by the selection would otherwise disagree with the other pages. */
@@ -249,6 +272,7 @@ ember_query_page_class_init (EmberQueryPageClass *klass)
   gtk_widget_class_install_action (widget_class, "query.stop", NULL, on_stop);
   gtk_widget_class_install_action (widget_class, "query.browse", "s", on_browse);
   gtk_widget_class_install_action (widget_class, "query.export", "s", on_export);
+  gtk_widget_class_install_action (widget_class, "query.export-to", "(ssb)", on_export_to);
 
   G_OBJECT_CLASS (klass)->dispose = ember_query_page_dispose;
   G_OBJECT_CLASS (klass)->finalize = ember_query_page_finalize;

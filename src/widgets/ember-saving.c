@@ -103,7 +103,7 @@ on_saved (GObject *window, GAsyncResult *result, gpointer user_data)
   g_task_propagate_boolean (G_TASK (result), &error);
   if (gtk_widget_get_mapped (GTK_WIDGET (window)))
     {
-      adw_toast_dismiss (saving->toast);
+      ember_window_dismiss_toast (EMBER_WINDOW (window), saving->toast);
       tell_outcome (window, saving->destination, error);
     }
   saving->data_free (saving->data);
@@ -125,7 +125,7 @@ ember_save (GtkWidget *widget,
 
   *saving = (Saving){ g_object_ref (destination), save, data, data_free, adw_toast_new (_ ("Saving…")) };
   adw_toast_set_timeout (saving->toast, 0);
-  adw_toast_set_priority (saving->toast, ADW_TOAST_PRIORITY_HIGH);
+
   adw_toast_set_button_label (saving->toast, _ ("_Cancel"));
   g_signal_connect_object (saving->toast, "button-clicked", G_CALLBACK (g_cancellable_cancel), cancellable,
                            G_CONNECT_SWAPPED);

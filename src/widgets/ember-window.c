@@ -23,6 +23,7 @@ struct _EmberWindow
   AdwToastOverlay *toasts;
   GtkStack *stack;
   AdwTabView *tabs;
+  AdwToast *toast; /* the one on screen; nullable */
   GtkWidget *record_bar;
   EmberRecordMenu *record_menu;
 };
@@ -163,8 +164,26 @@ toast_new (const char *text)
 }
 
 void
+ember_window_dismiss_toast (EmberWindow *self, AdwToast *toast)
+{
+  if (toast != NULL && toast == self->toast)
+    adw_toast_dismiss (toast);
+}
+
+static void
+on_toast_dismissed (EmberWindow *self, AdwToast *toast)
+{
+  if (toast == self->toast)
+    self->toast = NULL;
+}
+
+/* The newest replaces the last. With a high priority, libadwaita 1.2 aborts if it goes again at once. */
+void
 ember_window_add_toast (EmberWindow *self, AdwToast *toast)
 {
+  ember_window_dismiss_toast (self, self->toast);
+  self->toast = toast;
+  g_signal_connect_object (toast, "dismissed", G_CALLBACK (on_toast_dismissed), self, G_CONNECT_SWAPPED);
   adw_toast_overlay_add_toast (self->toasts, toast);
 }
 

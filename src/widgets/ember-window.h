@@ -20,6 +20,9 @@ AdwTabPage *ember_window_add_page (EmberWindow *self, GtkWidget *child, const ch
 /* Takes over @toast. For plain text there is ember_show_toast(). */
 void ember_window_add_toast (EmberWindow *self, AdwToast *toast);
 
+/* Does nothing if it has gone already. */
+void ember_window_dismiss_toast (EmberWindow *self, AdwToast *toast);
+
 /* Returns: (transfer none): the window that @widget is in, or that its dialog belongs to. */
 EmberWindow *ember_window_find (gpointer widget);
 

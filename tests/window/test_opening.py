@@ -42,6 +42,13 @@ class Opening(WindowTest):
         self.activate(".*Clear", role="push button")
         self.see("0 traces, .*")
 
+    def test_missing_symbols_lead_to_their_list(self):
+        self.launch(FIXTURES / "native" / "kiln-fp.perf.data.zst")
+        self.see("Your Methods")
+        self.press("alt+2", "Down", "asterisk")
+        self.activate(".*Find Symbols…", role="push button")
+        self.see("/srv/native/fp/kiln")
+
     def test_file_chooser(self):
         self.launch()
         self.see("Find Where the Time Goes")

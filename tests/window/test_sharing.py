@@ -1,5 +1,6 @@
 """Notes, pictures, bundles, exports and queries."""
 
+import json
 import struct
 import subprocess
 
@@ -94,3 +95,7 @@ class Sharing(WindowTest):
         self.click(self.see("=n"), button=3)
         self.activate("Copy Table as CSV")
         self.assertEqual(self.paste().decode().split(), ["a,b", "'=n,60"])
+        self.click(self.see("Export Result"))
+        self.activate("As JSON…")
+        self.choose_file("Save As", self.folder / "result.json")
+        self.assertEqual(json.loads((self.folder / "result.json").read_text())["rows"], [["=n", 60]])

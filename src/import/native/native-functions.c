@@ -144,15 +144,6 @@ add_named (EmberIndexWriter *writer,
                                 name.short_label, owner_of_function (&name, module_path, module), role });
 }
 
-guint32
-native_add_function (EmberIndexWriter *writer,
-                     const char *spelling,
-                     const char *module_path,
-                     const char *entry_module)
-{
-  return add_named (writer, spelling, module_path, entry_module, EMBER_ROLE_NONE);
-}
-
 static guint
 function_hash (gconstpointer function)
 {

@@ -2,14 +2,6 @@
 
 #include "ember-index-writer.h"
 
-/* Adds the function that perf and its kin spell @spelling: a .NET method from a perf map, C++ or
- * Rust whether mangled or not, or anything else as it is. @module_path is empty where it is not
- * known, and so is @entry_module, the .NET assembly that has Main(). The texts are valid UTF-8. */
-guint32 native_add_function (EmberIndexWriter *writer,
-                             const char *spelling,
-                             const char *module_path,
-                             const char *entry_module);
-
 /* Returns: (transfer full): what a module is called: "libc.so.6" for "/usr/lib/libc.so.6 (deleted)". */
 char *native_module_name (const char *path);
 

@@ -61,8 +61,9 @@ open_result (EmberRecordBar *self, const EmberRecordResult *result)
   g_set_object (&self->last_file, result->file);
   g_clear_pointer (&self->last_recipe, ember_recipe_free);
   self->last_recipe = ember_recipe_copy (ember_recording_get_recipe (self->recording));
-  for (guint i = 0; i < result->warnings->len; i++)
-    ember_show_toast (self, result->warnings->pdata[i]);
+  /* What the trace lacks is on its Summary too. */
+  if (result->warnings->len > 0)
+    ember_show_toast (self, result->warnings->pdata[0]);
 }
 
 static void

@@ -132,7 +132,7 @@ on_remove (GSimpleAction *action, GVariant *id, gpointer self)
     return;
   toast = adw_toast_new (_ ("Note deleted"));
   adw_toast_set_button_label (toast, _ ("_Undo"));
-  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
+
   adw_toast_set_timeout (toast, UNDO_SECONDS);
   g_object_set_data_full (G_OBJECT (toast), "note", ember_note_ref (note), (GDestroyNotify) ember_note_unref);
   g_object_set_data (G_OBJECT (toast), "position",
