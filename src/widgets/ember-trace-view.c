@@ -184,7 +184,7 @@ attach (EmberPane *pane)
     gtk_widget_hide (GTK_WIDGET (self->timeline));
 
   /* A trace without any stacks to weigh opens on what it does hold. */
-  if (ember_trace_is_only_heap (trace))
+  if (trace->thread_samples == NULL && trace->index->heaps->len > 0)
     {
       adw_view_stack_set_visible_child_name (self->pages, "heap");
       adw_flap_set_reveal_flap (self->flap, FALSE);

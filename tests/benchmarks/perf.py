@@ -11,7 +11,8 @@ from pathlib import Path
 
 from measuring import build_cli, describe_hardware, measure, print_heading, print_row, tools
 
-# Emberline itself is the program that is recorded: deep stacks, inlining and several libraries.
+# Emberline itself is the program that is recorded: deep stacks and several libraries. Without
+# optimisation it has frame pointers.
 RECORDINGS = {"Frame pointers": (["-g", "-F", "20000"], 20), "DWARF": (["--call-graph", "dwarf", "-F", "2000"], 20)}
 
 
@@ -22,7 +23,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir=tools.TOOLS) as folder:
         env = {**os.environ, "HOME": folder, "DEBUGINFOD_URLS": ""}
         data, build = Path(folder, "perf.data"), Path(folder, "build")
-        tools.run("meson", "setup", "-Dgtk=false", "-Dtests=false", "-Dc_args=-fno-omit-frame-pointer",
+        tools.run("meson", "setup", "-Dgtk=false", "-Dtests=false", "-Doptimization=0",
                   build, tools.ROOT)
         tools.run("ninja", "-C", build)
         for name, (options, seconds) in RECORDINGS.items():

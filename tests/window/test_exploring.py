@@ -83,7 +83,7 @@ class Calls(Exploring):
 
     def test_type_leads_to_the_calls_that_allocate_it(self):
         self.open(1)
-        self.see("Allocated bytes .*", role="push button").do_action(0)
+        self.see("Allocated bytes .*", role="push button").activate()
         self.see("closure|.* closure")
         self.click(self.see("string", within=self.see("Calls", role="tree table")), times=2)
         self.see("string", role="push button")
@@ -142,7 +142,7 @@ class WalkThroughs(Exploring):
     def test_was_the_stall_a_collection_by_keyboard(self):
         longest = self.cli("events", EXAMPLE, "--kind", "gc", "--sort", "duration")["rows"][0]
         self.open(1)
-        self.see("GC pauses .*", role="push button").do_action(0)
+        self.see("GC pauses .*", role="push button").activate()
         self.see(r"Gen \d .*", within=self.see("Events", role="tree table"))
         self.press("alt+4", "Return")
 
@@ -174,7 +174,7 @@ class Timeline(Exploring):
 class Events(Exploring):
     def test_route_to_request_to_its_queries(self):
         self.open(1, FIXTURES / "library.nettrace.zst")
-        self.see("Requests .*", role="push button").do_action(0)
+        self.see("Requests .*", role="push button").activate()
         table = self.see("Events", role="tree table")
         self.see("p95", within=table)
         self.click(self.see(r"GET /books/slow", within=table), times=2)

@@ -158,7 +158,9 @@ ember_rule_gc_pause (EmberInquiry *inquiry)
   gboolean is_symptom;
   guint32 method;
 
-  if (inquiry->pauses->len == 0)
+  /* In the capture of a snapshot, the pause is that of taking it. */
+  if (inquiry->pauses->len == 0 ||
+      (inquiry->trace->index->heaps->len > 0 && inquiry->trace->thread_samples == NULL))
     return;
   pauses = measure (inquiry);
   share = ember_inquiry_load (inquiry, pauses.paused);

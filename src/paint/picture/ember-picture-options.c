@@ -100,7 +100,7 @@ ember_picture_options_new (const EmberTrace *trace, GVariant *viewpoint)
 {
   EmberPictureOptions self = { .span_kinds = EMBER_TIMELINE_KINDS, .width = EMBER_PICTURE_WIDTH, .scale = 2 };
 
-  if (trace->metrics->len == 0 || ember_trace_is_only_heap (trace))
+  if (trace->metrics->len == 0 || (trace->thread_samples == NULL && trace->index->heaps->len > 0))
     self.view = trace->index->heaps->len > 0 ? EMBER_VIEW_RETENTION : EMBER_VIEW_TIMELINE;
   if (viewpoint != NULL)
     follow_viewpoint (&self, viewpoint);
