@@ -55,9 +55,9 @@ def environment(temporary: str) -> dict[str, str]:
 def run(*command: str | Path) -> str:
     with tempfile.TemporaryDirectory() as temporary:
         result = subprocess.run(command, env=environment(temporary), text=True, timeout=TIMEOUT,
-                                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+                                stdin=subprocess.DEVNULL, capture_output=True)
     if result.returncode != 0:
-        raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{result.stdout}")
+        raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{result.stdout}{result.stderr}")
     return result.stdout
 
 

@@ -41,6 +41,11 @@ class Findings(CliTest):
         self.assertLessEqual(len(findings), 5)
         self.assertLessEqual({"n-plus-one", "exceptions"}, {finding["kind"] for finding in findings})
 
+    def test_handler_that_was_inlined_into_generated_code_is_still_found(self):
+        diagnosis = self.json("findings", fixture("inlined-handler"))
+        self.assertEqual(diagnosis["verdict"], "starvation")
+        self.assertRegex(diagnosis["findings"][0]["summary"], "lambda_method.* blocks pool threads.*inlined")
+
     def test_they_follow_the_selection(self):
         without = self.json("findings", fixture("cpu-before"), "--filter=-EditDistance")
         self.assertNotIn("EditDistance", str(without["findings"]))

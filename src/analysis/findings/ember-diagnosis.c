@@ -105,6 +105,16 @@ describe_subject (const EmberDiagnosis *self, const EmberInquiry *inquiry)
   return g_string_free (text, FALSE);
 }
 
+static void
+explain_stand_in (EmberFinding *finding)
+{
+  if (finding->method != NULL && (ember_known_call_look_up (finding->method).places & EMBER_STANDS_IN))
+    ember_finding_add_clause (
+        finding,
+        _ ("%s is generated code, into which the runtime seems to have inlined your request handler"),
+        finding->method->label);
+}
+
 EmberDiagnosis *
 ember_diagnosis_new (EmberTrace *trace, EmberTrace *earlier, const EmberQuery *query)
 {
@@ -116,6 +126,8 @@ ember_diagnosis_new (EmberTrace *trace, EmberTrace *earlier, const EmberQuery *q
   ember_inquiry_split_time (inquiry, &self->whole, &self->typical, &self->slowest);
   for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
     rules[i](inquiry);
+  for (guint i = 0; i < inquiry->findings->len; i++)
+    explain_stand_in (g_ptr_array_index (inquiry->findings, i));
   self->findings = ember_inquiry_conclude (inquiry, EMBER_FINDING_LIMIT);
   self->has_times = inquiry->duration > 0;
   self->subject = describe_subject (self, inquiry);

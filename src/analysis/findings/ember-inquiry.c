@@ -11,7 +11,8 @@ enter (EmberStackFacts caller,
 {
   EmberStackFacts self = caller;
 
-  if (symbol->owner == EMBER_OWNER_MINE)
+  if (symbol->owner == EMBER_OWNER_MINE ||
+      (caller.method == 0 && (caller.places & EMBER_IN_REQUEST) && (call.places & EMBER_STANDS_IN)))
     return (EmberStackFacts){ method, .places = caller.places & EMBER_LASTING_PLACES };
   if (symbol->owner == EMBER_OWNER_LIBRARY && blamed != EMBER_OWNER_MINE)
     self.method = method;

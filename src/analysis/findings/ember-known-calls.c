@@ -30,6 +30,7 @@ static const struct
   { "Microsoft.AspNetCore.Routing.EndpointMiddleware", "", { .places = EMBER_IN_REQUEST } },
   { "Microsoft.AspNetCore.Mvc.Infrastructure.", "Invoker", { .places = EMBER_IN_REQUEST } },
   { "Grpc.AspNetCore.Server.", "CallHandler", { .places = EMBER_IN_REQUEST } },
+  { "dynamicClass.lambda_method", "", { .places = EMBER_STANDS_IN } },
   { "System.Windows.Forms.Application", "Run", { .places = EMBER_IN_EVENT_LOOP } },
   { "System.Windows.Threading.Dispatcher.", "PushFrame", { .places = EMBER_IN_EVENT_LOOP } },
   { "Avalonia.", "Loop", { .places = EMBER_IN_EVENT_LOOP } },

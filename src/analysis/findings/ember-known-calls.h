@@ -40,6 +40,7 @@ typedef enum
   EMBER_WAITS_FOR_TURN = 1 << 4, /* at a semaphore */
   EMBER_RESUMES = 1 << 5,        /* what is beneath continues after an await */
   EMBER_IN_PLUMBING = 1 << 6,    /* the runtime's own locks, which say nothing of the program */
+  EMBER_STANDS_IN = 1 << 7,      /* generated code, into which a small request handler may be inlined */
 } EmberPlace;
 
 #define EMBER_LASTING_PLACES (EMBER_ON_POOL | EMBER_IN_REQUEST | EMBER_IN_EVENT_LOOP)
