@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import json
+import os
 import re
 import subprocess
 import unittest
@@ -106,7 +107,8 @@ class Writing(CliTest):
     def test_pprof_reads_our_totals(self):
         name, cost = self.costs(EXAMPLE, *SELECTION).most_common(1)[0]
         report = subprocess.run(["go", "tool", "pprof", "-top", "-unit=ms", self.export("pprof", *SELECTION)],
-                                check=True, capture_output=True, text=True).stdout
+                                env={**os.environ, "CGO_ENABLED": "0"}, check=True, capture_output=True,
+                                text=True).stdout
         self.assertAlmostEqual(float(re.search(r"of ([\d.]+)ms total", report)[1]),
                                self.json("top", EXAMPLE, *SELECTION)["total"], delta=0.01)
         self.assertAlmostEqual(float(re.search(rf"^ *([\d.]+)ms .*{name}", report, re.M)[1]), cost, delta=0.01)

@@ -1,6 +1,7 @@
 #include "drawn-trace.h"
 #include "ember-method-report.h"
 #include "ember-summary.h"
+#include "findings/ember-inquiry.h"
 
 static const char requests[] =
     "as=request  at=0    request=1  name=/orders/1  group=/orders             40\n"
@@ -248,6 +249,26 @@ test_parts_of_a_request (void)
   g_assert_null (ember_trace_find_request (trace, 2));
 }
 
+static guint
+count_blocked_pool_threads (const char *first_call)
+{
+  g_autofree char *picture = g_strdup_printf (
+      "Shop.Run  System.Threading.PortableThreadPool+WorkerThread.%s  1\n"
+      "Shop.Run  System.Threading.Tasks.Task.InternalWait  System.Threading.Monitor.Wait  3000\n",
+      first_call);
+  g_autoptr (EmberTrace) trace = ember_test_trace (picture);
+  g_autoptr (EmberInquiry) inquiry = ember_inquiry_new (trace, &QUERY ());
+
+  return inquiry->doing[EMBER_DOING_TASK_WAIT].total.count;
+}
+
+static void
+test_starting_a_pool_thread_does_not_make_one (void)
+{
+  g_assert_cmpuint (count_blocked_pool_threads ("WorkerThreadStart"), ==, 1);
+  g_assert_cmpuint (count_blocked_pool_threads ("MaybeAddWorkingWorker"), ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -266,5 +287,6 @@ main (int argc, char **argv)
   g_test_add_func ("/reports/spans-group-by-name", test_spans_group_by_name);
   g_test_add_func ("/reports/spans-group-by-stack", test_spans_group_by_stack);
   g_test_add_func ("/reports/parts-of-a-request", test_parts_of_a_request);
+  g_test_add_func ("/reports/starting-a-pool-thread", test_starting_a_pool_thread_does_not_make_one);
   return g_test_run ();
 }

@@ -90,7 +90,7 @@ class Calls(Exploring):
         self.press("m", "alt+1")
         self.see(r"InvoiceRenderer\.JoinLines leads your code with .*")
 
-    def test_metric_that_was_not_recorded_says_how_to_record_it(self):
+    def test_track_without_events_says_so(self):
         self.open(3, FIXTURES / "library.nettrace.zst")
         self.click(self.see("Tracks", role="push button"))
         self.see(r"GC pauses: no events\.")

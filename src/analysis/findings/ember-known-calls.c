@@ -13,7 +13,7 @@ static const struct
   const char *part;
   EmberKnownCall call;
 } calls[] = {
-  { THREADING "PortableThreadPool+WorkerThread.", "", { .places = EMBER_ON_POOL } },
+  { THREADING "PortableThreadPool+WorkerThread.WorkerThreadStart", "", { .places = EMBER_ON_POOL } },
   { THREADING "ThreadPoolWorkQueue.Dispatch", "", { .places = EMBER_ON_POOL | EMBER_RESUMES } },
   { THREADING "ExecutionContext.Run", "", { .places = EMBER_RESUMES } },
   { THREADING "Tasks.AwaitTaskContinuation.", "", { .places = EMBER_RESUMES } },
