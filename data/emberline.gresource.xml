@@ -14,6 +14,7 @@
     <file>ember-finding-row.ui</file>
     <file>ember-flame-page.ui</file>
     <file>ember-frame-menu.ui</file>
+    <file>ember-glimpse.ui</file>
     <file>ember-heap-page.ui</file>
     <file>ember-heap-types.ui</file>
     <file>ember-live-page.ui</file>

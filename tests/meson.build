@@ -11,10 +11,12 @@ cli_tests = [
   'cache',
   'compare',
   'events',
+  'faults',
   'findings',
   'heap',
   'interchange',
   'interchange_corpus',
+  'limits',
   'live',
   'live_native',
   'live_record',
@@ -30,6 +32,7 @@ cli_tests = [
 
 window_tests = [
   'comparing',
+  'endurance',
   'exploring',
   'live_menu',
   'opening',

@@ -19,8 +19,8 @@ ember_format_duration (gint64 nanoseconds)
   double seconds = (double) nanoseconds / 1e9;
 
   if (milliseconds >= 999.5)
-    /* Translators: seconds. */
-    return g_strdup_printf (_ ("%'.*f s"), decimals_for (seconds), seconds);
+    /* Translators: seconds. Digits are not grouped, so that a time can be typed back. */
+    return g_strdup_printf (_ ("%.*f s"), decimals_for (seconds), seconds);
   if (microseconds >= 999.5 || nanoseconds == 0)
     /* Translators: milliseconds. */
     return g_strdup_printf (_ ("%.*f ms"), decimals_for (milliseconds), milliseconds);
@@ -84,7 +84,7 @@ ember_format_time (gint64 time, gint64 resolution)
 
   for (gint64 step = EMBER_SECOND; step > MAX (resolution, 1); step /= 10)
     decimals++;
-  return g_strdup_printf (_ ("%'.*f s"), decimals, (double) time / 1e9);
+  return g_strdup_printf (_ ("%.*f s"), decimals, (double) time / 1e9);
 }
 
 char *

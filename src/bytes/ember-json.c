@@ -10,6 +10,7 @@
 
 #define BLOCK_SIZE (1 << 15)
 #define VALUE_SIZE_LIMIT (1 << 27)
+#define NESTING_LIMIT 10000
 /* So many digits always fit 64 bits. */
 #define INTEGER_DIGITS 18
 
@@ -31,6 +32,7 @@ struct _EmberJson
   GString *texts;
   char digits[24];
   guint64 offset;
+  guint depth;
   gboolean is_exhausted;
   gboolean has_stopped;
   GError *error;
@@ -96,20 +98,27 @@ on_text (void *self, const unsigned char *text, size_t length)
 }
 
 static int
+nest (EmberJson *self, EmberJsonKind kind)
+{
+  return ++self->depth <= NESTING_LIMIT && push (self, (Token){ kind });
+}
+
+static int
 on_object (void *self)
 {
-  return push (self, (Token){ EMBER_JSON_OBJECT });
+  return nest (self, EMBER_JSON_OBJECT);
 }
 
 static int
 on_array (void *self)
 {
-  return push (self, (Token){ EMBER_JSON_ARRAY });
+  return nest (self, EMBER_JSON_ARRAY);
 }
 
 static int
 on_end (void *self)
 {
+  ((EmberJson *) self)->depth--;
   return push (self, (Token){ EMBER_JSON_END });
 }
 
@@ -154,7 +163,9 @@ parse (EmberJson *self, const guint8 *data, gsize size)
   gboolean is_sound = yajl_parse (self->parser, data, size) == yajl_status_ok;
 
   self->offset += is_sound ? size : yajl_get_bytes_consumed (self->parser);
-  if (!is_sound)
+  if (self->depth > NESTING_LIMIT)
+    fail (self, EMBER_ERROR_LIMIT, _ ("The JSON is nested more than 10,000 deep"));
+  else if (!is_sound)
     fail (self, EMBER_ERROR_DAMAGED, _ ("The text is not valid JSON"));
   return is_sound;
 }
@@ -193,7 +204,7 @@ refill (EmberJson *self)
     if (size < VALUE_SIZE_LIMIT)
       parse_block (self, size);
     else
-      fail (self, EMBER_ERROR_DAMAGED, _ ("A JSON value is longer than 128 MiB"));
+      fail (self, EMBER_ERROR_LIMIT, _ ("A JSON value is longer than 128 MiB"));
   self->has_stopped = self->n_tokens == 0;
   return self->has_stopped ? &end : self->tokens;
 }

@@ -15,6 +15,7 @@ struct _EmberLines
   guint64 number;
   guint64 n_discarded;
   gboolean is_exhausted;
+  gboolean lacks_ending;
   GError *error;
 };
 
@@ -52,12 +53,12 @@ read_block (EmberLines *self)
 }
 
 static char *
-fail (EmberLines *self, const char *problem)
+fail (EmberLines *self, EmberError code, const char *problem)
 {
   if (self->error == NULL)
     /* Translators: a line's number, and what is wrong with it. */
-    g_set_error (&self->error, EMBER_ERROR, EMBER_ERROR_DAMAGED, _ ("Line %llu: %s"),
-                 (unsigned long long) self->number + 1, problem);
+    g_set_error (&self->error, EMBER_ERROR, code, _ ("Line %llu: %s"), (unsigned long long) self->number + 1,
+                 problem);
   self->is_exhausted = TRUE;
   g_string_truncate (self->buffer, self->position);
   return NULL;
@@ -73,9 +74,9 @@ ember_lines_next (EmberLines *self)
       gsize length = strcspn (line, "\r\n");
 
       if (length < remaining && line[length] == '\0')
-        return fail (self, _ ("it has binary data"));
+        return fail (self, EMBER_ERROR_DAMAGED, _ ("it has binary data"));
       if (length > LINE_LIMIT)
-        return fail (self, _ ("it is longer than 16 MiB"));
+        return fail (self, EMBER_ERROR_LIMIT, _ ("it is longer than 16 MiB"));
       /* A CR at the end of the block may be half of an ending. */
       if (length + 1 >= remaining && !self->is_exhausted)
         continue;
@@ -84,6 +85,7 @@ ember_lines_next (EmberLines *self)
 
       self->position += MIN (length + (strncmp (line + length, "\r\n", 2) == 0 ? 2 : 1), remaining);
       self->number++;
+      self->lacks_ending = length == remaining;
       line[length] = '\0';
       return line;
     }
@@ -93,6 +95,12 @@ guint64
 ember_lines_get_number (const EmberLines *self)
 {
   return self->number;
+}
+
+gboolean
+ember_lines_lacks_ending (const EmberLines *self)
+{
+  return self->lacks_ending;
 }
 
 guint64

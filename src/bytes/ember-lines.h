@@ -17,8 +17,10 @@ char *ember_lines_next (EmberLines *self);
 
 /* Returns: the number of the latest line, from 1. */
 guint64 ember_lines_get_number (const EmberLines *self);
+/* Returns: whether the file ended within the latest line. */
+gboolean ember_lines_lacks_ending (const EmberLines *self);
 /* Returns: how many bytes the lines so far take up. */
 guint64 ember_lines_get_offset (const EmberLines *self);
 
-/* Fails if reading did. A zero byte, or a line over 16 MiB, is EMBER_ERROR_DAMAGED. */
+/* Fails if reading did. A zero byte is EMBER_ERROR_DAMAGED, and a line over 16 MiB is EMBER_ERROR_LIMIT. */
 gboolean ember_lines_check (const EmberLines *self, GError **error);

@@ -8,6 +8,9 @@
 
 #define HEAD_SIZE (1 << 16)
 #define PROGRESS_STEP (1 << 20)
+/* Real traces pack to between a fifth and a hundredth. */
+#define EXPANSION_LIMIT 1000
+#define ALWAYS_UNPACKED (128 << 20)
 
 struct _EmberSource
 {
@@ -18,6 +21,7 @@ struct _EmberSource
   goffset file_size;
   guint64 offset;
   guint64 reported_offset;
+  guint64 glimpse_size; /* 0 if all is wanted */
   EmberProgressFunc progress;
   gpointer progress_data;
 };
@@ -153,13 +157,40 @@ set_truncated (const EmberSource *self, GError **error)
                (unsigned long long) self->offset);
 }
 
+void
+ember_source_glimpse (EmberSource *self, guint64 size)
+{
+  self->glimpse_size = size;
+}
+
+gboolean
+ember_source_is_glimpse (const EmberSource *self)
+{
+  return self->glimpse_size > 0;
+}
+
+static gboolean
+check_limits (const EmberSource *self, GError **error)
+{
+  if (self->glimpse_size > 0 && self->offset >= self->glimpse_size)
+    set_truncated (self, error);
+  else if (self->file_size > 0 && self->offset > ALWAYS_UNPACKED &&
+           self->offset / EXPANSION_LIMIT > (guint64) self->file_size)
+    g_set_error_literal (
+        error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+        _ ("It unpacks to more than 1,000 times its size. If you trust it, unpack it yourself."));
+  else
+    return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
+  return FALSE;
+}
+
 gboolean
 ember_source_read_up_to (EmberSource *self, gpointer buffer, gsize size, gsize *n_read, GError **error)
 {
   g_autoptr (GError) cause = NULL;
 
   *n_read = 0;
-  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+  if (!check_limits (self, error))
     return FALSE;
   g_input_stream_read_all (self->stream, buffer, size, n_read, self->cancellable, &cause);
   self->offset += *n_read;
@@ -204,14 +235,39 @@ ember_source_free (EmberSource *self)
   g_free (self);
 }
 
+/* Returns: whether the content is the file itself, not unpacked. */
+static gboolean
+is_plain (const EmberSource *self)
+{
+  return g_filter_input_stream_get_base_stream (G_FILTER_INPUT_STREAM (self->stream)) ==
+         G_INPUT_STREAM (self->file_stream);
+}
+
+gboolean
+ember_source_jump_to_tail (EmberSource *self, gsize size, const char *mark, gsize mark_length)
+{
+  goffset start = MAX (self->file_size - (goffset) size, (goffset) self->offset);
+  g_autofree guint8 *tail = g_malloc (size);
+  const guint8 *found;
+
+  if (!is_plain (self) ||
+      !g_seekable_seek (G_SEEKABLE (self->stream), start, G_SEEK_SET, self->cancellable, NULL) ||
+      !g_input_stream_read_all (self->stream, tail, size, &size, self->cancellable, NULL) ||
+      (found = memmem (tail, size, mark, mark_length)) == NULL)
+    return FALSE;
+  self->glimpse_size = G_MAXUINT64;
+  self->offset = start + (found - tail);
+  return g_seekable_seek (G_SEEKABLE (self->stream), (goffset) self->offset, G_SEEK_SET, self->cancellable,
+                          NULL);
+}
+
 gboolean
 ember_source_skip (EmberSource *self, guint64 size, GError **error)
 {
   /* A converter's stream would skip bytes of its input, not of its output. */
-  gboolean is_plain = g_filter_input_stream_get_base_stream (G_FILTER_INPUT_STREAM (self->stream)) ==
-                      G_INPUT_STREAM (self->file_stream);
-  gssize n_skipped =
-      is_plain ? g_input_stream_skip (self->stream, MIN (size, G_MAXSSIZE), self->cancellable, NULL) : 0;
+  gssize n_skipped = is_plain (self)
+                         ? g_input_stream_skip (self->stream, MIN (size, G_MAXSSIZE), self->cancellable, NULL)
+                         : 0;
   guint8 discarded[1 << 14];
 
   self->offset += MAX (n_skipped, 0);

@@ -18,6 +18,14 @@ void ember_source_watch (EmberSource *self, EmberProgressFunc progress, gpointer
 /* Opens @file, which was unpacked from @self, with the same watcher and cancellable. */
 EmberSource *ember_source_open_part (const EmberSource *self, GFile *file, GError **error);
 
+/* Makes the content seem to be cut short after about @size bytes, for a first look at a large file. */
+void ember_source_glimpse (EmberSource *self, guint64 size);
+gboolean ember_source_is_glimpse (const EmberSource *self);
+
+/* Goes on from the first @mark in the last @size bytes, past the end of a glimpse.
+ * Returns: FALSE if there is none, or the file is packed. Nothing more can be read then. */
+gboolean ember_source_jump_to_tail (EmberSource *self, gsize size, const char *mark, gsize mark_length);
+
 /* Returns: the first bytes of the content, for telling formats apart. Call it before reading. */
 EmberReader ember_source_get_head (EmberSource *self);
 

@@ -29,7 +29,8 @@ typedef struct
   char *user;
   char *socket_path; /* a file name, and so not always UTF-8 */
   EmberObstacle obstacle;
-  gint64 age; /* in microseconds, as is the next */
+  gboolean is_on_host; /* seen from a sandbox, in which its pid means nothing */
+  gint64 age;          /* in microseconds, as is the next */
   gint64 cpu_time;
   gint64 resident_bytes;
   double cpu; /* the cores in use, or NaN if that was not measured */

@@ -44,7 +44,7 @@ gboolean
 ember_parse_quantity (const char *text, const char *unit, double *value)
 {
   char *end;
-  double number = g_ascii_strtod (text, &end);
+  double number = g_strtod (text, &end); /* the locale's decimal mark, or a point */
   g_autofree char *suffix = strip_rate (end);
   g_autofree char *base = strip_rate (unit);
   double factor = suffix[0] == '\0' ? 1 : NAN;

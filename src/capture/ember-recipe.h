@@ -22,6 +22,7 @@ typedef struct
   EmberProcess *process; /* to attach to; or else, NULL and: */
   GStrv command;         /* to launch */
   char *folder;          /* to launch it in */
+  gboolean is_for_host;  /* to be carried out beyond the sandbox */
   gboolean is_quiet;     /* what it prints goes to our standard error */
 
   gboolean is_snapshot;      /* of the heap, for which only the last three below count */

@@ -6,6 +6,7 @@
 
 #include "cli-table.h"
 #include "ember-format.h"
+#include "recording/ember-host.h"
 #include "recording/ember-recording.h"
 
 #define MEBIBYTE (1 << 20)
@@ -36,6 +37,7 @@ cli_recording_parse (CliRecording *self,
       N_ ("The most memory that the process may use for events"), "S" },
     { "progress", 0, 0, G_OPTION_ARG_NONE, &self->shows_progress,
       N_ ("Show progress even without a terminal") },
+    { "relay", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &self->relays_progress },
     { NULL },
   };
   g_autofree char *name = NULL;
@@ -79,6 +81,14 @@ show_progress (EmberRecording *recording, int *last_phase)
   else if (phase != *last_phase)
     g_printerr ("%s\n", line);
   *last_phase = phase;
+}
+
+static void
+relay_progress (EmberRecording *recording)
+{
+  g_autofree char *line = ember_host_format_progress (ember_recording_get_progress (recording));
+
+  g_printerr ("\n%s\n", line);
 }
 
 /* Programs such as timeout send one signal twice, so only a later one gives up on the names. */
@@ -165,6 +175,8 @@ cli_recording_run (const CliRecording *self, const CliInvocation *invocation, GE
   recording = ember_recording_start (self->recipe, destination, self->replaces);
   if (self->shows_progress || isatty (STDERR_FILENO))
     g_signal_connect (recording, "progress", G_CALLBACK (show_progress), &last_phase);
+  if (self->relays_progress)
+    g_signal_connect (recording, "progress", G_CALLBACK (relay_progress), NULL);
   cli_run_until (recording, "finished", interrupt);
   if (last_phase >= 0 && isatty (STDERR_FILENO))
     g_printerr ("\r\033[K");

@@ -12,6 +12,7 @@ typedef struct
   char *buffer_size;
   gboolean replaces;
   gboolean shows_progress;
+  gboolean relays_progress; /* to a window in a sandbox */
 } CliRecording;
 
 void cli_recording_clear (CliRecording *self);

@@ -3,12 +3,13 @@
 #include "ember-open.h"
 #include "ember-warnings.h"
 
-#define PROGRESS_STEPS 1000
+#define PROGRESS_STEPS 100000
 
 /* What the loading thread shares with the document. */
 typedef struct
 {
   GFile *file;
+  gboolean is_glimpse;
   int progress;
 } Loading;
 
@@ -251,7 +252,8 @@ load (gpointer request, GCancellable *cancellable, GError **error)
 {
   Loading *loading = request;
   g_autoptr (EmberTrace) trace = ember_trace_open (
-      loading->file, &(EmberOpenOptions){ FALSE, note_progress, loading }, cancellable, error);
+      loading->file, &(EmberOpenOptions){ FALSE, note_progress, loading, loading->is_glimpse }, cancellable,
+      error);
   Content *content;
 
   if (trace == NULL)
@@ -308,15 +310,28 @@ hire_for_self (EmberDocument *self, const EmberWork *work)
   return worker;
 }
 
-EmberDocument *
-ember_document_new (GFile *file)
+static EmberDocument *
+document_new (GFile *file, gboolean is_glimpse)
 {
   EmberDocument *self = g_object_new (EMBER_TYPE_DOCUMENT, NULL);
 
   self->loading->file = g_object_ref (file);
+  self->loading->is_glimpse = is_glimpse;
   self->notebook = ember_notebook_new (file);
   ember_worker_submit (hire_for_self (self, &loading_work), g_atomic_rc_box_acquire (self->loading));
   return self;
+}
+
+EmberDocument *
+ember_document_new (GFile *file)
+{
+  return document_new (file, FALSE);
+}
+
+EmberDocument *
+ember_document_new_glimpse (GFile *file)
+{
+  return document_new (file, TRUE);
 }
 
 EmberNotebook *

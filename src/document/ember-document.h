@@ -18,6 +18,8 @@ G_DECLARE_FINAL_TYPE (EmberDocument, ember_document, EMBER, DOCUMENT, GObject)
 
 /* Begins loading at once. Disposing of the document cancels all of its work. */
 EmberDocument *ember_document_new (GFile *file);
+/* The same for the beginning of @file alone, which takes a fraction of a second. */
+EmberDocument *ember_document_new_glimpse (GFile *file);
 
 /* All getters are (transfer none). */
 GFile *ember_document_get_file (EmberDocument *self);

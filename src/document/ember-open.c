@@ -7,6 +7,8 @@
 #include "ember-ownership.h"
 #include "native/native-freshness.h"
 
+#define GLIMPSE_SIZE (12 << 20)
+
 /* @fingerprint and @entry are nullable. */
 static EmberIndex *
 import_file (GFile *file,
@@ -22,6 +24,8 @@ import_file (GFile *file,
   if (source == NULL)
     return NULL;
   ember_source_watch (source, options->progress, options->progress_data);
+  if (options->is_glimpse)
+    ember_source_glimpse (source, GLIMPSE_SIZE);
 
   /* A cache that cannot be written must not keep a trace from opening. */
   database = entry != NULL ? ember_cache_entry_begin (entry) : NULL;
@@ -57,8 +61,9 @@ ember_trace_open (GFile *file, const EmberOpenOptions *options, GCancellable *ca
   g_autoptr (GFile) on_disk = run != NULL ? g_file_get_parent (file) : g_object_ref (file);
   GFile *content = run != NULL ? ember_draft_get_file (run) : file;
   g_autofree char *fingerprint = ember_file_dup_fingerprint (content, cancellable);
-  g_autoptr (EmberCacheEntry) entry =
-      options->bypasses_cache ? NULL : ember_cache_entry_new (on_disk, fingerprint, cancellable);
+  g_autoptr (EmberCacheEntry) entry = options->bypasses_cache || options->is_glimpse
+                                          ? NULL
+                                          : ember_cache_entry_new (on_disk, fingerprint, cancellable);
   EmberIndex *index = entry != NULL ? ember_cache_entry_load (entry) : NULL;
 
   if (index != NULL && !native_freshness_check (index->native))

@@ -8,6 +8,7 @@ typedef struct
   gboolean bypasses_cache;    /* index afresh, and keep nothing */
   EmberProgressFunc progress; /* nullable */
   gpointer progress_data;
+  gboolean is_glimpse; /* read only the beginning, as if the file were cut short, and keep nothing */
 } EmberOpenOptions;
 
 /* Loads the index of @file from the cache, or imports the file and stores its index there.

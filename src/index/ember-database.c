@@ -10,6 +10,7 @@ struct _EmberDatabase
   sqlite3 *connection;
   GHashTable *statements; /* by the address of their SQL */
   int status;
+  GRecMutex lock; /* over both of those */
 };
 
 static void
@@ -31,6 +32,7 @@ open_with_flags (const char *path, int flags)
 {
   EmberDatabase *self = g_new0 (EmberDatabase, 1);
 
+  g_rec_mutex_init (&self->lock);
   self->statements = g_hash_table_new_full (NULL, NULL, NULL, finalize_statement);
   note_status (self, sqlite3_open_v2 (path, &self->connection, flags | SQLITE_OPEN_FULLMUTEX, NULL));
   return self;
@@ -63,6 +65,8 @@ ember_database_get_connection (EmberDatabase *self)
 void
 ember_database_execute (EmberDatabase *self, const char *script)
 {
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
   if (self->status == SQLITE_OK)
     note_status (self, sqlite3_exec (self->connection, script, NULL, NULL, NULL));
 }
@@ -108,6 +112,7 @@ bind_value (sqlite3_stmt *statement, int position, char type, va_list *values)
 void
 ember_database_run (EmberDatabase *self, const char *sql, const char *types, ...)
 {
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
   sqlite3_stmt *statement = prepare (self, sql);
   va_list values;
 
@@ -126,6 +131,7 @@ ember_database_run (EmberDatabase *self, const char *sql, const char *types, ...
 void
 ember_database_each_row (EmberDatabase *self, const char *sql, EmberRowFunc func, gpointer user_data)
 {
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
   sqlite3_stmt *statement = prepare (self, sql);
   int status;
 
@@ -155,9 +161,19 @@ ember_database_get_blob (EmberDatabase *self, const char *sql, gint64 id)
   return blob;
 }
 
-gboolean
-ember_database_check (const EmberDatabase *self, GError **error)
+void
+ember_database_mark_damaged (EmberDatabase *self)
 {
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
+  note_status (self, SQLITE_CORRUPT);
+}
+
+gboolean
+ember_database_check (EmberDatabase *self, GError **error)
+{
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->lock);
+
   if (self->status == SQLITE_OK)
     return TRUE;
   /* Translators: %s is SQLite's reason, such as "database or disk is full". */
@@ -171,5 +187,6 @@ ember_database_close (EmberDatabase *self)
 {
   g_hash_table_unref (self->statements);
   sqlite3_close (self->connection);
+  g_rec_mutex_clear (&self->lock);
   g_free (self);
 }

@@ -3,7 +3,7 @@
 #include <gio/gio.h>
 
 /* An SQLite connection whose first failure sticks: later calls do nothing, and
- * ember_database_check() reports it. That keeps error handling out of every insert. */
+ * ember_database_check() reports it. That keeps error handling out of every insert. Threads may share it. */
 typedef struct _EmberDatabase EmberDatabase;
 typedef struct sqlite3 sqlite3;
 typedef struct sqlite3_stmt sqlite3_stmt;
@@ -30,7 +30,8 @@ void ember_database_each_row (EmberDatabase *self, const char *sql, EmberRowFunc
  * Returns: (transfer full) (nullable): the blob that @sql selects for @id. */
 GBytes *ember_database_get_blob (EmberDatabase *self, const char *sql, gint64 id);
 
-gboolean ember_database_check (const EmberDatabase *self, GError **error);
+void ember_database_mark_damaged (EmberDatabase *self);
+gboolean ember_database_check (EmberDatabase *self, GError **error);
 void ember_database_close (EmberDatabase *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberDatabase, ember_database_close)

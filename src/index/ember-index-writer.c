@@ -1,11 +1,16 @@
 #include "ember-index-writer.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
-#include "ember-chunk.h"
+#include "ember-chunk-store.h"
+#include "ember-error.h"
 #include "ember-id-map.h"
 #include "ember-schema.h"
 #include "heap/ember-heap-store.h"
+
+/* A thread with 8 MB of stack overflows it at about a quarter of a million frames. */
+#define DEPTH_LIMIT 500000
 
 typedef struct
 {
@@ -46,6 +51,7 @@ struct _EmberIndexWriter
   GArray *metrics;
   GArray *event_types;
 
+  EmberChunkStore *store;
   EmberChunk spans;
   EmberChunk events;
   EmberChunk payloads;
@@ -75,6 +81,7 @@ ember_index_writer_new (EmberDatabase *database)
   EmberIndexWriter *self = g_new0 (EmberIndexWriter, 1);
 
   self->database = database;
+  self->store = ember_chunk_store_new (database);
   self->texts = g_string_chunk_new (1 << 16);
   self->string_ids = g_hash_table_new (g_str_hash, g_str_equal);
   self->counter_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -205,17 +212,6 @@ ember_index_writer_add_metric (EmberIndexWriter *self, const char *name, EmberUn
                        &(Metric){ .name = ember_index_writer_keep (self, name), .unit = unit });
 }
 
-static void
-store_samples (EmberIndexWriter *self, guint32 metric)
-{
-  EmberChunk *samples = &g_array_index (self->metrics, Metric, metric).samples;
-  guint32 count = samples->count;
-  g_autoptr (GBytes) data = ember_chunk_take (samples);
-
-  ember_database_run (self->database, "INSERT INTO sample_chunk VALUES (NULL, ?, ?, ?)", "uub", metric, count,
-                      data);
-}
-
 void
 ember_index_writer_add_sample (EmberIndexWriter *self, guint32 metric, const EmberSample *sample)
 {
@@ -224,16 +220,7 @@ ember_index_writer_add_sample (EmberIndexWriter *self, guint32 metric, const Emb
   row->has_samples = TRUE;
   ember_chunk_add_sample (&row->samples, sample);
   if (ember_chunk_is_full (&row->samples))
-    store_samples (self, metric);
-}
-
-static void
-store_spans (EmberIndexWriter *self)
-{
-  guint32 count = self->spans.count;
-  g_autoptr (GBytes) data = ember_chunk_take (&self->spans);
-
-  ember_database_run (self->database, "INSERT INTO span_chunk VALUES (NULL, ?, ?)", "ub", count, data);
+    ember_chunk_store_add_samples (self->store, metric, &row->samples);
 }
 
 void
@@ -244,7 +231,7 @@ ember_index_writer_add_span (EmberIndexWriter *self, const EmberSpan *span)
     self->facts.flaws[EMBER_FLAW_GUESSED_SPANS]++;
   ember_chunk_add_span (&self->spans, span);
   if (ember_chunk_is_full (&self->spans))
-    store_spans (self);
+    ember_chunk_store_add_spans (self->store, &self->spans);
 }
 
 void
@@ -292,25 +279,13 @@ ember_index_writer_add_event_type (EmberIndexWriter *self,
   return table_append (self->event_types, &type);
 }
 
-static void
-store_events (EmberIndexWriter *self)
-{
-  gint64 first_time = self->events.first_time;
-  gint64 last_time = self->events.last_time;
-  g_autoptr (GBytes) data = ember_chunk_take (&self->events);
-  g_autoptr (GBytes) payloads = ember_chunk_take (&self->payloads);
-
-  ember_database_run (self->database, "INSERT INTO event_chunk VALUES (NULL, ?, ?, ?, ?)", "xxbb", first_time,
-                      last_time, data, payloads);
-}
-
 void
 ember_index_writer_add_event (EmberIndexWriter *self, const EmberEvent *event)
 {
   g_array_index (self->event_types, EmberEventType, event->type).count++;
   ember_chunk_add_event (&self->events, &self->payloads, event);
   if (ember_chunk_is_full (&self->events) || ember_chunk_is_full (&self->payloads))
-    store_events (self);
+    ember_chunk_store_add_events (self->store, &self->events, &self->payloads);
 }
 
 static void
@@ -318,11 +293,11 @@ store_metrics (EmberIndexWriter *self)
 {
   for (guint32 id = 1; id < self->metrics->len; id++)
     {
-      const Metric *metric = &g_array_index (self->metrics, Metric, id);
+      Metric *metric = &g_array_index (self->metrics, Metric, id);
 
       if (!metric->has_samples)
         continue;
-      store_samples (self, id);
+      ember_chunk_store_add_samples (self->store, id, &metric->samples);
       ember_database_run (self->database,
                           "INSERT INTO metric SELECT ?1, ?2, ?3 WHERE ?2 NOT IN (SELECT name FROM metric)",
                           "usu", id, metric->name, metric->unit);
@@ -394,17 +369,38 @@ ember_index_writer_check (const EmberIndexWriter *self, GError **error)
   return ember_database_check (self->database, error);
 }
 
+static gboolean
+check_depth (const EmberIndexWriter *self, GError **error)
+{
+  g_autofree guint32 *depths = g_new0 (guint32, self->stacks->len);
+
+  for (guint32 id = 1; id < self->stacks->len; id++)
+    {
+      depths[id] = depths[g_array_index (self->stacks, Stack, id).parent] + 1;
+      if (depths[id] > DEPTH_LIMIT)
+        {
+          g_set_error_literal (error, EMBER_ERROR, EMBER_ERROR_LIMIT,
+                               _ ("A stack is more than 500,000 frames deep"));
+          return FALSE;
+        }
+    }
+  return TRUE;
+}
+
 gboolean
 ember_index_writer_finish (EmberIndexWriter *self, GError **error)
 {
+  if (!check_depth (self, error))
+    return FALSE;
   if (self->events.count > 0)
-    store_events (self);
-  store_spans (self);
+    ember_chunk_store_add_events (self->store, &self->events, &self->payloads);
+  ember_chunk_store_add_spans (self->store, &self->spans);
   store_metrics (self);
   store_stacks (self);
   store_threads (self);
   store_event_types (self);
   store_facts (self);
+  g_clear_pointer (&self->store, ember_chunk_store_free);
   ember_database_execute (self->database,
                           "PRAGMA user_version = " G_STRINGIFY (EMBER_SCHEMA_VERSION) "; COMMIT");
   return ember_database_check (self->database, error);
@@ -413,6 +409,7 @@ ember_index_writer_finish (EmberIndexWriter *self, GError **error)
 void
 ember_index_writer_free (EmberIndexWriter *self)
 {
+  g_clear_pointer (&self->store, ember_chunk_store_free);
   g_string_chunk_free (self->texts);
   g_hash_table_unref (self->string_ids);
   g_hash_table_unref (self->counter_ids);

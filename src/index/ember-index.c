@@ -13,6 +13,7 @@ typedef struct
   EmberIndex *index;
   GHashTable *series_by_id;
   GHashTable *capacity_by_id;
+  GPtrArray *span_chunks; /* still packed */
 } Loader;
 
 static const char *
@@ -212,10 +213,18 @@ load_samples (sqlite3_stmt *row, gpointer user_data)
 }
 
 static gboolean
-load_spans (sqlite3_stmt *row, gpointer user_data)
+load_span_chunk (sqlite3_stmt *row, gpointer user_data)
 {
-  const EmberIndex *index = ((Loader *) user_data)->index;
-  g_autoptr (GBytes) data = column_chunk (row, 0);
+  gconstpointer packed = sqlite3_column_blob (row, 0);
+
+  g_ptr_array_add (((Loader *) user_data)->span_chunks, g_bytes_new (packed, sqlite3_column_bytes (row, 0)));
+  return TRUE;
+}
+
+static gboolean
+add_spans (const EmberIndex *index, GBytes *packed)
+{
+  g_autoptr (GBytes) data = ember_chunk_unpack (g_bytes_get_data (packed, NULL), g_bytes_get_size (packed));
   EmberSpan span = { 0 };
 
   if (data == NULL)
@@ -229,6 +238,24 @@ load_spans (sqlite3_stmt *row, gpointer user_data)
       g_array_append_val (index->spans[span.kind], span);
     }
   return TRUE;
+}
+
+/* On a thread of its own, while the samples load. Returns: NULL if they are damaged. */
+static gpointer
+unpack_spans (gpointer user_data)
+{
+  Loader *loader = user_data;
+
+  for (guint i = 0; i < loader->span_chunks->len; i++)
+    {
+      g_autoptr (GBytes) packed = g_steal_pointer (&loader->span_chunks->pdata[i]);
+
+      if (!add_spans (loader->index, packed))
+        return NULL;
+    }
+  for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
+    ember_spans_sort (loader->index->spans[kind]);
+  return loader;
 }
 
 static gboolean
@@ -257,9 +284,7 @@ static const struct
   { load_counter, "SELECT * FROM counter ORDER BY id" },
   { load_point, "SELECT * FROM counter_point ORDER BY rowid" },
   { load_metric, "SELECT *, (SELECT sum (count) FROM sample_chunk WHERE metric = m.id) FROM metric m" },
-  { load_samples,
-    "SELECT metric, data FROM sample_chunk WHERE metric IN (SELECT id FROM metric) ORDER BY id" },
-  { load_spans, "SELECT data FROM span_chunk ORDER BY id" },
+  { load_span_chunk, "SELECT data FROM span_chunk ORDER BY id" },
   { load_event_chunk_end, "SELECT last_time FROM event_chunk ORDER BY id" },
 };
 
@@ -329,18 +354,21 @@ ember_index_load (EmberDatabase *database, GError **error)
   g_autoptr (EmberIndex) self = index_new (database);
   g_autoptr (GHashTable) series_by_id = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) capacity_by_id = g_hash_table_new (NULL, NULL);
-  Loader loader = { self, series_by_id, capacity_by_id };
+  g_autoptr (GPtrArray) span_chunks = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+  Loader loader = { self, series_by_id, capacity_by_id, span_chunks };
+  GThread *span_thread;
 
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
     ember_database_each_row (database, steps[i].sql, steps[i].load, &loader);
+  span_thread = g_thread_new ("spans", unpack_spans, &loader);
+  ember_database_each_row (
+      database, "SELECT metric, data FROM sample_chunk WHERE metric IN (SELECT id FROM metric) ORDER BY id",
+      load_samples, &loader);
+  if (g_thread_join (span_thread) == NULL)
+    ember_database_mark_damaged (database);
   self->native = ember_native_code_load (database, self->stacks->len, self->strings->len);
   self->heaps = ember_heap_snapshots_load (database, self->texts);
-  if (!ember_database_check (database, error))
-    return NULL;
-
-  for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
-    ember_spans_sort (self->spans[kind]);
-  return g_steal_pointer (&self);
+  return ember_database_check (database, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void

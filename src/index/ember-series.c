@@ -1,5 +1,7 @@
 #include "ember-series.h"
 
+#include "ember-large.h"
+
 EmberSeries *
 ember_series_new (const char *name, EmberUnit unit, gsize capacity)
 {
@@ -7,12 +9,12 @@ ember_series_new (const char *name, EmberUnit unit, gsize capacity)
 
   self->name = name;
   self->unit = unit;
-  self->time = g_new (gint64, capacity);
-  self->weight = g_new (gint64, capacity);
-  self->stack = g_new (guint32, capacity);
-  self->thread = g_new (guint32, capacity);
+  self->time = ember_large_new (gint64, capacity);
+  self->weight = ember_large_new (gint64, capacity);
+  self->stack = ember_large_new (guint32, capacity);
+  self->thread = ember_large_new (guint32, capacity);
   self->object_type = g_new0 (guint32, capacity);
-  self->flags = g_new (guint8, capacity);
+  self->flags = ember_large_new (guint8, capacity);
   return self;
 }
 

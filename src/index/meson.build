@@ -4,6 +4,7 @@ index_dep = declare_dependency(
   link_with: static_library(
     'ember-index',
     'ember-cache.c',
+    'ember-chunk-store.c',
     'ember-chunk.c',
     'ember-container-writer.c',
     'ember-container.c',

@@ -2,6 +2,11 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-glimpse.h"
+
+/* A file gets a first picture if, at its pace so far, it has this long to go. */
+#define SLOW_IMPORT (700 * G_TIME_SPAN_MILLISECOND)
+
 struct _EmberTab
 {
   AdwBin parent_instance;
@@ -10,6 +15,9 @@ struct _EmberTab
   GtkProgressBar *progress;
   AdwStatusPage *error_page;
   EmberDocument *document;
+  EmberDocument *beginning; /* this and its view are there only during a slow import */
+  EmberGlimpse *glimpse;
+  gint64 began;
   EmberTraceView *view;
   GPtrArray *queue; /* of GVariant: an action's name, and maybe its parameter */
 };
@@ -26,13 +34,46 @@ ember_file_dup_title (GFile *file)
   return g_filename_display_name (name);
 }
 
-static gboolean
-show_progress (GtkWidget *progress, GdkFrameClock *clock, gpointer user_data)
+static void
+on_beginning_loaded (EmberTab *self)
 {
-  EmberTab *self = user_data;
+  if (!ember_glimpse_can_show (self->beginning))
+    return;
+  self->glimpse = g_object_new (EMBER_TYPE_GLIMPSE, NULL);
+  gtk_stack_add_child (self->stack, GTK_WIDGET (self->glimpse));
+  ember_pane_set_document (EMBER_PANE (self->glimpse), self->beginning);
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->glimpse));
+}
 
-  gtk_progress_bar_set_fraction (self->progress, ember_document_get_progress (self->document));
-  return gtk_stack_get_visible_child (self->stack) == GTK_WIDGET (self->loading_page);
+static void
+drop_beginning (EmberTab *self)
+{
+  if (self->beginning != NULL)
+    g_object_run_dispose (G_OBJECT (self->beginning));
+  g_clear_object (&self->beginning);
+}
+
+static gboolean
+show_progress (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+{
+  EmberTab *self = EMBER_TAB (widget);
+  double fraction = ember_document_get_progress (self->document);
+  double elapsed = (double) (g_get_monotonic_time () - self->began);
+
+  if (!ember_document_is_busy (self->document) || self->view != NULL)
+    return G_SOURCE_REMOVE;
+  gtk_progress_bar_set_fraction (self->progress, fraction);
+  if (self->glimpse != NULL)
+    ember_glimpse_set_progress (self->glimpse, fraction);
+
+  /* A pipe, which can be read only once, and a cached index both report no progress. */
+  if (self->beginning == NULL && fraction > 0 && elapsed * (1 - fraction) / fraction > SLOW_IMPORT)
+    {
+      self->beginning = ember_document_new_glimpse (ember_tab_get_file (self));
+      g_signal_connect_object (self->beginning, "loaded", G_CALLBACK (on_beginning_loaded), self,
+                               G_CONNECT_SWAPPED);
+    }
+  return G_SOURCE_CONTINUE;
 }
 
 static void
@@ -70,6 +111,9 @@ ember_tab_queue_action (EmberTab *self, const char *name, GVariant *parameter)
 static void
 on_loaded (EmberTab *self)
 {
+  if (self->glimpse != NULL)
+    gtk_stack_remove (self->stack, GTK_WIDGET (g_steal_pointer (&self->glimpse)));
+  drop_beginning (self);
   if (ember_document_get_error (self->document) != NULL)
     {
       show_error (self, ember_document_get_error (self->document));
@@ -93,7 +137,8 @@ ember_tab_new (GFile *file)
   self->document = ember_document_new (file);
   g_signal_connect_object (self->document, "loaded", G_CALLBACK (on_loaded), self, G_CONNECT_SWAPPED);
   ember_status_page_set_text (self->loading_page, _ ("Indexing…"), name);
-  gtk_widget_add_tick_callback (GTK_WIDGET (self->progress), show_progress, self, NULL);
+  self->began = g_get_monotonic_time ();
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), show_progress, NULL, NULL);
   return self;
 }
 
@@ -112,6 +157,7 @@ ember_tab_get_view (EmberTab *self)
 void
 ember_tab_close (EmberTab *self)
 {
+  drop_beginning (self);
   g_object_run_dispose (G_OBJECT (self->document));
 }
 
@@ -119,6 +165,7 @@ static void
 ember_tab_finalize (GObject *object)
 {
   g_ptr_array_unref (EMBER_TAB (object)->queue);
+  drop_beginning (EMBER_TAB (object));
   g_clear_object (&EMBER_TAB (object)->document);
   G_OBJECT_CLASS (ember_tab_parent_class)->finalize (object);
 }

@@ -17,6 +17,7 @@ window = executable(
   'ember-finding-row.c',
   'ember-flame-graph.c',
   'ember-flame-page.c',
+  'ember-glimpse.c',
   'ember-gone-strip.c',
   'ember-installation.c',
   'ember-legend-strip.c',

@@ -1,13 +1,16 @@
 /* Times aggregation and drawing on synthetic traces, and prints Markdown tables.
+ * Given a file name, it saves the largest trace there instead.
  * Build it optimised and without sanitizers. It needs about 2 GB of memory. */
 
 #include <pango/pangocairo.h>
 
+#include "ember-container-writer.h"
 #include "ember-draw.h"
 #include "ember-flame-layout.h"
 #include "ember-index-writer.h"
 #include "ember-query-terms.h"
 #include "ember-timeline-layout.h"
+#include "model/ember-stored-model.h"
 
 #define SEED 1
 #define N_THREADS 64
@@ -306,11 +309,31 @@ print_drawing (EmberTrace *trace, guint n_events)
   ember_timeline_view_clear (&view);
 }
 
+static void
+save_trace (guint n_events, const char *path)
+{
+  double mean_depth;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (EmberTrace) trace = build_trace (n_events, &mean_depth);
+  g_autoptr (GBytes) model = ember_model_store (trace->index, &error);
+  g_autoptr (EmberContainerWriter) writer = model != NULL ? ember_container_writer_new (file, &error) : NULL;
+
+  if (writer != NULL && ember_container_writer_add_bytes (writer, EMBER_PART_MODEL, "model", model, &error))
+    ember_container_writer_finish (writer, TRUE, &error);
+  g_assert_no_error (error);
+}
+
 int
-main (void)
+main (int argc, char **argv)
 {
   static const guint sizes[] = { 100000, 1000000, 10000000 };
 
+  if (argc > 1)
+    {
+      save_trace (sizes[G_N_ELEMENTS (sizes) - 1], argv[1]);
+      return 0;
+    }
   g_print ("Drawing at %dx%d, median of %d:\n\n"
            "| samples, and as many spans | view | layout ms | cairo ms | items |\n"
            "| ---: | --- | ---: | ---: | ---: |\n",

@@ -3,10 +3,8 @@
 
 import argparse
 import json
-import mmap
 import os
 import random
-import re
 import statistics
 import subprocess
 import tempfile
@@ -14,11 +12,11 @@ import time
 from pathlib import Path
 from typing import Any
 
-from measuring import ROOT, build_cli, describe_hardware, measure, peak_megabytes, tools
+from measuring import build_cli, describe_hardware, measure, peak_megabytes, tools
 from peer_tools import SPEEDSCOPE_VERSION, speedscope
+from screen import build_window, open_screen, running, wait_for_trace
 
 THREADS, METHODS, STACKS = 4, 2000, 20000
-OWN_CODE_PIXELS = re.compile(rb"(?:\x48\xa3\xff.){4}", re.S)
 PEER = "speedscope, to its first frame"
 
 # speedscope logs how long its import took, just before it hands the profile to its views.
@@ -103,37 +101,11 @@ def time_speedscope(profile: Path) -> tuple[float, float, float]:
 
 
 def time_window(window: str | Path, profile: Path) -> tuple[float, float]:
-    """Returns the seconds from starting the program until own code is drawn on the screen, and its peak RSS."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, subprocess.Popen(
-            ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-fbdir", folder],
-            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        assert server.stdout
-        env = {"DISPLAY": ":" + server.stdout.readline().strip(), "HOME": folder, "GSK_RENDERER": "cairo",
-               "GTK_A11Y": "none", "GSETTINGS_BACKEND": "memory", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
-        with open(f"{folder}/Xvfb_screen0", "rb") as file:
-            screen = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
-        start = time.monotonic()
-        with subprocess.Popen([window, profile], env=env, stderr=subprocess.DEVNULL) as program:
-            try:
-                while not OWN_CODE_PIXELS.search(screen):
-                    if program.poll() is not None or time.monotonic() - start > 60:
-                        raise RuntimeError("The window showed no picture.")
-                    time.sleep(0.02)
-                seconds = time.monotonic() - start
-                time.sleep(1)
-                return seconds, peak_megabytes(program.pid)
-            finally:
-                program.terminate()
-                server.terminate()
-
-
-def build_window() -> str | Path:
-    folder = ROOT / "_build-bench-window"
-    if "EMBERLINE" not in os.environ:
-        again = ["--reconfigure"] if folder.exists() else []
-        tools.run("meson", "setup", "--buildtype=release", *again, folder, ROOT)
-        tools.run("ninja", "-C", folder, "src/widgets/emberline")
-    return os.environ.get("EMBERLINE", folder / "src/widgets/emberline")
+    """Returns the seconds from starting the program until the whole profile is drawn, and its peak RSS."""
+    with open_screen() as screen, running(window, profile, env=screen.env) as program:
+        seconds = wait_for_trace(screen, program)
+        time.sleep(1)
+        return seconds, peak_megabytes(program.pid)
 
 
 def run_round(cli: str | Path, window: str | Path, profile: Path) -> dict[str, tuple[float, float]]:

@@ -52,9 +52,9 @@ def environment(temporary: str) -> dict[str, str]:
             "DOTNET_GENERATE_ASPNET_CERTIFICATE": "false"}
 
 
-def run(*command: str | Path) -> str:
+def run(*command: str | Path, timeout: float | None = TIMEOUT) -> str:
     with tempfile.TemporaryDirectory() as temporary:
-        result = subprocess.run(command, env=environment(temporary), text=True, timeout=TIMEOUT,
+        result = subprocess.run(command, env=environment(temporary), text=True, timeout=timeout,
                                 stdin=subprocess.DEVNULL, capture_output=True)
     if result.returncode != 0:
         raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{result.stdout}{result.stderr}")

@@ -5,6 +5,7 @@
 
 #include "ember-format.h"
 #include "ember-trigger.h"
+#include "recording/ember-host.h"
 #include "recording/ember-recording-file.h"
 
 #define PROGRESS_MS 200
@@ -93,7 +94,12 @@ record (gpointer user_data)
 
       g_mkdir_with_parents (parent, 0700);
     }
-  folder = ember_recording_make_folder (self->destination, self->replaces, &self->result.error);
+  if (self->recipe->is_for_host)
+    ember_host_record (
+        &(EmberRecorder){ self->recipe, NULL, self->stop, self->abandon, store_progress, self },
+        self->destination, &self->result);
+  else
+    folder = ember_recording_make_folder (self->destination, self->replaces, &self->result.error);
   if (folder != NULL)
     record_into (self, folder);
   g_idle_add (finish, self);

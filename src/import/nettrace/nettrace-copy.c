@@ -86,7 +86,7 @@ copy_blocks (Copier *self, EmberDraft *draft, GError **error)
 
       if (!nettrace_read_block (self->parsed, &self->header, &kind, &block, &cause))
         {
-          if (cause->domain == EMBER_ERROR)
+          if (ember_error_is_flaw (cause))
             break;
           g_propagate_error (error, g_steal_pointer (&cause));
           return FALSE;

@@ -11,6 +11,8 @@
 #define NAME_LIMIT 64
 /* Runtimes write about 100 KB. */
 #define BLOCK_LIMIT (32 << 20)
+/* Holds the rundown of about 100,000 methods. */
+#define TAIL_SIZE (48 << 20)
 #define BLOCK_SIZE_BITS 24
 #define NUMBERED_TRACE_BLOCK 1
 
@@ -268,4 +270,14 @@ nettrace_read_block (EmberSource *source,
     return FALSE;
   *kind = number < G_N_ELEMENTS (numbered_blocks) ? numbered_blocks[number] : NETTRACE_BLOCK_UNKNOWN;
   return TRUE;
+}
+
+gboolean
+nettrace_jump_to_tail (EmberSource *source, const NettraceHeader *header)
+{
+  /* How every runtime begins a block of metadata: the tags, two versions, and the name. */
+  static const char mark[] = "\5\5\1\2\0\0\0\2\0\0\0\15\0\0\0MetadataBlock\6";
+
+  return header->version < NETTRACE_TABLES_VERSION &&
+         ember_source_jump_to_tail (source, TAIL_SIZE, mark, sizeof mark - 1);
 }

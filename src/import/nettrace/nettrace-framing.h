@@ -42,6 +42,9 @@ gboolean nettrace_read_block (EmberSource *source,
                               GBytes **content,
                               GError **error);
 
+/* Leaves out what lies before the first new kind of event near the end, where rundown is. */
+gboolean nettrace_jump_to_tail (EmberSource *source, const NettraceHeader *header);
+
 /* The strings of version 6: a length, then UTF-8. */
 EmberReader nettrace_skip_text (EmberReader *reader);
 /* Returns: (transfer full): valid UTF-8, never NULL. */

@@ -63,6 +63,7 @@ struct _NettraceImport
   const EmberIdMap *outer_ids;
   NettraceTables tables;
   EmberIdMap space_by_pid;
+  gboolean wants_only_names;
 };
 
 static gboolean
@@ -222,6 +223,9 @@ queue_event (NettraceImport *self, NettraceRow *row)
   guint32 thread = kind != 0 ? resolve_row (self, row) : 0;
   Numbering *numbering;
 
+  if (self->wants_only_names &&
+      (thread == 0 || !((EventKind *) g_ptr_array_index (self->kinds, kind - 1))->is_bookkeeping))
+    return TRUE;
   if (thread == 0)
     return FALSE;
   numbering = count_losses (self, row->capture_thread, row->sequence - (row->sequence > 0));
@@ -360,7 +364,7 @@ read_blocks (NettraceImport *self, EmberSource *source, GError **error)
       if (nettrace_read_block (source, &self->context.header, &kind, &block, &cause) &&
           read_block (self, kind, block))
         continue;
-      if (cause != NULL && cause->domain != EMBER_ERROR)
+      if (cause != NULL && !ember_error_is_flaw (cause))
         {
           g_propagate_error (error, g_steal_pointer (&cause));
           return FALSE;
@@ -370,6 +374,18 @@ read_blocks (NettraceImport *self, EmberSource *source, GError **error)
       break;
     }
   return TRUE;
+}
+
+/* Most names come last in the file, and the first samples say little without them. */
+static gboolean
+read_names_for_glimpse (NettraceImport *self, EmberSource *source, GError **error)
+{
+  if (!ember_source_is_glimpse (source) || self->context.facts->flaws[EMBER_FLAW_TRUNCATED] == 0 ||
+      !nettrace_jump_to_tail (source, &self->context.header))
+    return TRUE;
+  nettrace_order_flush (self->order, dispatch_event, self);
+  self->wants_only_names = TRUE;
+  return read_blocks (self, source, error);
 }
 
 static void
@@ -454,7 +470,7 @@ nettrace_import_shared (EmberSource *source,
   self->context.schedule = sharing->schedule;
   self->outer_ids = sharing->outer_ids;
   importer_init (self, writer);
-  if (!read_blocks (self, source, error))
+  if (!read_blocks (self, source, error) || !read_names_for_glimpse (self, source, error))
     return NULL;
   importer_finish (self);
   return g_steal_pointer (&self);

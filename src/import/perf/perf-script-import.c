@@ -206,15 +206,24 @@ import (EmberSource *source, EmberIndexWriter *writer, GError **error)
   g_autoptr (GError) cause = NULL;
   Importer self = { writer, profile, texts, events, frames, key, .lines = frame_lines };
   guint64 offset = 0; /* of the end of the last whole sample */
+  gboolean has_modules = FALSE;
 
   for (char *line; (line = ember_lines_next (lines)) != NULL;)
     {
+      /* A last line without an ending is whole if it still closes its module, as the frames before did. */
+      if (ember_lines_lacks_ending (lines) && has_modules && !g_str_has_suffix (line, ")"))
+        {
+          g_set_error (&cause, EMBER_ERROR, EMBER_ERROR_TRUNCATED, _ ("The data ends early, at byte %llu"),
+                       (unsigned long long) ember_lines_get_offset (lines));
+          break;
+        }
+      has_modules = has_modules || (line[0] == '\t' && g_str_has_suffix (line, ")"));
       if (!read_line (&self, line))
         ember_index_writer_get_facts (writer)->flaws[EMBER_FLAW_SKIPPED_RECORDS]++;
       if (self.event == 0)
         offset = ember_lines_get_offset (lines);
     }
-  if (ember_lines_check (lines, &cause))
+  if (cause == NULL && ember_lines_check (lines, &cause))
     end_sample (&self);
   return perf_profile_finish (profile, cause, offset, error);
 }

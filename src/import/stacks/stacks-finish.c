@@ -294,7 +294,7 @@ write_all (Finisher *self)
 static gboolean
 note_flaw (StacksDraft *draft, const GError *cause, guint64 offset, GError **error)
 {
-  if (cause->domain != EMBER_ERROR || is_empty (draft))
+  if (!ember_error_is_flaw (cause) || is_empty (draft))
     {
       g_propagate_error (error, g_error_copy (cause));
       return FALSE;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "ember-format.h"
+#include "recording/ember-host.h"
 
 #define REFRESH_SECONDS 2
 
@@ -171,7 +172,7 @@ on_listed (gpointer owner, gpointer result, const GError *error)
 gpointer
 ember_list_processes_work (gpointer flags, GCancellable *cancellable, GError **error)
 {
-  return ember_list_processes (*(EmberListFlags *) flags);
+  return ember_host_list_processes (*(EmberListFlags *) flags);
 }
 
 static gboolean

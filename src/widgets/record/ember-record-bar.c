@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-window.h"
+#include "recording/ember-host.h"
 #include "recording/ember-recording.h"
 
 struct _EmberRecordBar
@@ -86,13 +87,15 @@ void
 ember_record_bar_start (EmberRecordBar *self, const EmberRecipe *recipe, GFile *baseline)
 {
   g_autofree char *name = ember_recipe_dup_name (recipe);
+  EmberRecipe placed = *recipe;
 
   if (self->recording != NULL)
     {
       ember_show_toast (self, _ ("Stop the recording that is running first"));
       return;
     }
-  self->recording = ember_recording_start (recipe, NULL, FALSE);
+  placed.is_for_host = ember_is_sandboxed ();
+  self->recording = ember_recording_start (&placed, NULL, FALSE);
   g_set_object (&self->baseline, baseline);
   g_signal_connect_swapped (self->recording, "progress", G_CALLBACK (show_progress), self);
   g_signal_connect_swapped (self->recording, "finished", G_CALLBACK (on_finished), self);

@@ -56,7 +56,7 @@ update_buttons (EmberRecordDialog *self)
   is_ours = has_runtime || (process != NULL && ember_process_can_be_sampled (process));
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "dialog.record",
                                  self->launches ? gtk_editable_get_text (self->command)[0] != '\0' : is_ours);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "dialog.watch", is_ours);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "dialog.watch", is_ours && !process->is_on_host);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "dialog.snapshot", has_runtime);
 }
 

@@ -5,6 +5,7 @@
 #include "ember-process-picker.h"
 #include "ember-record-bar.h"
 #include "ember-record-dialog.h"
+#include "recording/ember-host.h"
 
 #define MENU_LIMIT 8
 
@@ -49,8 +50,14 @@ on_listed (gpointer owner, gpointer result, const GError *error)
 static void
 on_opening (GtkMenuButton *button, gpointer self)
 {
+  g_autofree char *obstacle = ember_host_dup_obstacle ();
+
   g_menu_remove_all (EMBER_RECORD_MENU (self)->processes);
-  ember_worker_submit (EMBER_RECORD_MENU (self)->lister, g_new0 (EmberListFlags, 1));
+  if (obstacle != NULL)
+    g_menu_append (EMBER_RECORD_MENU (self)->processes, _ ("The Sandbox Hides Your Processes…"),
+                   "record.attach");
+  else
+    ember_worker_submit (EMBER_RECORD_MENU (self)->lister, g_new0 (EmberListFlags, 1));
 }
 
 /* A recipe whose process is still to be found: by its pid, or else as the successor of the one it has. */
@@ -76,7 +83,7 @@ order_new (EmberRecipe *recipe, int pid)
 static EmberProcess *
 find_successor (const EmberProcess *former, GError **error)
 {
-  g_autoptr (GPtrArray) processes = ember_list_processes (EMBER_LIST_NATIVE);
+  g_autoptr (GPtrArray) processes = ember_host_list_processes (EMBER_LIST_NATIVE);
   EmberProcess *found = ember_find_successor (processes, former->name, former->program, former->command);
 
   if (found == NULL)
@@ -89,7 +96,7 @@ static gpointer
 find_process (gpointer request, GCancellable *cancellable, GError **error)
 {
   const Order *order = request;
-  g_autoptr (EmberProcess) process = order->pid != 0 ? ember_process_new (order->pid, error)
+  g_autoptr (EmberProcess) process = order->pid != 0 ? ember_host_find_process (order->pid, error)
                                                      : find_successor (order->recipe->process, error);
 
   if (process == NULL)
@@ -140,9 +147,28 @@ on_stop (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+explain_sandbox (EmberRecordMenu *self, const char *obstacle)
+{
+  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))),
+                                              _ ("Recording Needs a Permission"), NULL);
+
+  adw_message_dialog_set_extra_child (
+      ADW_MESSAGE_DIALOG (dialog),
+      g_object_new (GTK_TYPE_LABEL, "label", obstacle, "wrap", TRUE, "selectable", TRUE, NULL));
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  adw_message_dialog_set_default_response (ADW_MESSAGE_DIALOG (dialog), "close");
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
 on_dialog (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  ember_record_dialog_present (self, g_str_equal (g_action_get_name (G_ACTION (action)), "launch"));
+  g_autofree char *obstacle = ember_host_dup_obstacle ();
+
+  if (obstacle != NULL)
+    explain_sandbox (self, obstacle);
+  else
+    ember_record_dialog_present (self, g_str_equal (g_action_get_name (G_ACTION (action)), "launch"));
 }
 
 static void
