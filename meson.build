@@ -15,7 +15,6 @@ cc = meson.get_compiler('c')
 config = configuration_data()
 config.set_quoted('EMBER_APPLICATION_ID', application_id)
 config.set_quoted('EMBER_VERSION', meson.project_version())
-config.set_quoted('EMBER_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config_header = configure_file(output: 'config.h', configuration: config)
 

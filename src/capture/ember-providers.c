@@ -38,15 +38,19 @@
 
 const EmberPreset ember_presets[] = {
   { "cpu", N_ ("Slow Code"), N_ ("Which methods take the time? Samples, collections, locks and requests."),
+    /* xgettext:no-c-format */
     N_ ("Costs a few percent, or 40% on a server saturated with tiny requests"), TRUE, RUNTIME ("4") BASICS },
   { "memory", N_ ("Allocations"), N_ ("What allocates, and what do collections cost? No samples."),
+    /* xgettext:no-c-format */
     N_ ("Costs a stack for every 100 kB allocated, and 20% on a saturated server"), FALSE,
     RUNTIME ("5") BASICS },
   { "waits", N_ ("Waits and I/O"), N_ ("What do threads wait for? Samples, locks, wait handles and sockets."),
+    /* xgettext:no-c-format */
     N_ ("Costs a stack for every wait, and 45% on a saturated server"), TRUE,
     RUNTIME ("4") WAIT_HANDLES BASICS NETWORK },
   { "requests", N_ ("Requests and Queries"),
     N_ ("Why is a request slow? Samples, HTTP calls and database commands, without their parameters."),
+    /* xgettext:no-c-format */
     N_ ("Costs several events for every call and command, and 50% on a saturated server"), TRUE,
     RUNTIME ("4") BASICS NETWORK COMMANDS },
   { "full", N_ ("Everything"), N_ ("All of the others together, for when the question is not yet clear."),

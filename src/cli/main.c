@@ -6,6 +6,7 @@
 #include "cli-commands.h"
 #include "cli-table.h"
 #include "ember-error.h"
+#include "ember-prefix.h"
 
 enum
 {
@@ -58,9 +59,7 @@ main (int argc, char **argv)
   setlocale (LC_ALL, "");
   if (g_str_equal (setlocale (LC_CTYPE, NULL), "C"))
     setlocale (LC_CTYPE, "C.UTF-8");
-  bindtextdomain (GETTEXT_PACKAGE, EMBER_LOCALE_DIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  ember_bind_translations ();
 
   for (gsize i = 0; cli_commands[i] != NULL; i++)
     if (g_str_equal (cli_commands[i]->name, name))

@@ -16,6 +16,7 @@ document_dep = declare_dependency(
     'ember-listing.c',
     'ember-notebook.c',
     'ember-open.c',
+    'ember-prefix.c',
     'ember-ownership.c',
     'ember-question.c',
     'ember-selection.c',

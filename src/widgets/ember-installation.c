@@ -3,28 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ember-pane.h"
-
-/* Both are relative to the folder of the program. Returns: (transfer full) */
-static char *
-locate (const char *installed, const char *built)
-{
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *folder = g_path_get_dirname (program != NULL ? program : "");
-  g_autofree char *sign_of_a_build = g_build_filename (folder, "..", "..", "build.ninja", NULL);
-
-  return g_canonicalize_filename (g_file_test (sign_of_a_build, G_FILE_TEST_EXISTS) ? built : installed,
-                                  folder);
-}
-
-void
-ember_bind_translations (void)
-{
-  g_autofree char *folder = locate ("../share/locale", "../../po");
-
-  bindtextdomain (GETTEXT_PACKAGE, folder);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
-}
+#include "ember-prefix.h"
 
 /* The system compiles the schemas in its own folders only, so the program has a compiled copy. */
 GSettings *
@@ -38,7 +17,7 @@ ember_get_settings (void)
 
   if (settings != NULL)
     return settings;
-  folder = locate ("../share/emberline", "../../data");
+  folder = ember_locate ("../share/emberline", "../../data");
   source = g_settings_schema_source_new_from_directory (folder, NULL, TRUE, &error);
   if (source == NULL)
     g_error ("Emberline is not fully installed: %s", error->message);
@@ -62,7 +41,7 @@ ember_show_help (GtkWidget *widget, const char *page)
 {
   g_autoptr (GAppLaunchContext) context =
       G_APP_LAUNCH_CONTEXT (gdk_display_get_app_launch_context (gtk_widget_get_display (widget)));
-  g_autofree char *own = locate ("../share", "../../data");
+  g_autofree char *own = ember_locate ("../share", "../../data");
   g_autofree char *system = g_strjoinv (":", (char **) g_get_system_data_dirs ());
   g_autofree char *folders = g_strjoin (":", own, system, NULL);
   g_autofree char *uri = g_strconcat ("help:emberline/", page, NULL);

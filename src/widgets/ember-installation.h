@@ -2,10 +2,7 @@
 
 #include <gtk/gtk.h>
 
-/* What is installed beside the program, or lies in its build folder. It is found from where the
- * program is, so that any prefix will do. */
-
-void ember_bind_translations (void);
+/* The settings and the manual that are installed with the window. */
 
 /* Returns: (transfer none) */
 GSettings *ember_get_settings (void);

@@ -2,7 +2,7 @@
 #include <locale.h>
 
 #include "ember-application.h"
-#include "ember-installation.h"
+#include "ember-prefix.h"
 
 int
 main (int argc, char **argv)

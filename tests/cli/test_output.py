@@ -15,7 +15,7 @@ class Output(CliTest):
     def test_decimal_comma_is_only_for_people(self):
         subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", self.folder / "de_DE.UTF-8"], check=True)
         german = {"LOCPATH": str(self.folder), "LC_ALL": "de_DE.UTF-8"}
-        self.assertRegex(self.run_cli("top", EXAMPLE, env=german).stdout, r"\d,\d%")
+        self.assertRegex(self.run_cli("top", EXAMPLE, env=german).stdout, r"(?s)Aktive Zeit.*\d,\d\s%")
 
         for command in (["info"], ["top", "--from", "0.5s"], ["tree", "--min-percent", "2.5"], ["counters"],
                         ["events"], ["events", "--group-by", "name"], ["events", "--name", "*/EventCounters"]):

@@ -49,6 +49,11 @@ class Project(unittest.TestCase):
         listed = (ROOT / "po" / "POTFILES").read_text().split()
         self.assertEqual({name for name in listed if not name.startswith("data/")}, with_words)
 
+    def test_german_is_complete(self):
+        self.output("xgettext", "--from-code=UTF-8", "-k_", "-kN_", "-kC_:1c,2", "-D", ROOT, "-f", ROOT / "po/POTFILES")
+        self.output("msgcmp", ROOT / "po" / "de.po", "messages.po")
+        self.output("msgfmt", "--check-format", ROOT / "po" / "de.po")
+
     def test_documented_commands_run(self):
         pages = [ROOT / "README.md", *ROOT.glob("help/reference/*.md"), *ROOT.glob("help/C/*.page")]
         files = {"app.nettrace": EXAMPLE, "before.nettrace": FIXTURES / "cpu-before.nettrace.zst",
