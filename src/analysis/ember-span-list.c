@@ -299,3 +299,23 @@ ember_trace_step_span (const EmberTrace *trace,
     position = (gint64) ember_find_time (spans->data, spans->len, sizeof (EmberSpan), time) - (direction < 0);
   return position >= 0 && position < spans->len ? &g_array_index (spans, EmberSpan, position) : NULL;
 }
+
+const char *
+ember_span_kinds_to_id (EmberSpanKinds kinds)
+{
+  for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
+    if (kinds == EMBER_KIND (kind))
+      return ember_span_kinds[kind].id;
+  return kinds == EMBER_STALL_KINDS ? "stalls" : kinds == EMBER_TIMELINE_KINDS ? "all" : "";
+}
+
+EmberSpanKinds
+ember_span_kinds_from_id (const char *id, EmberSpanKinds fallback)
+{
+  for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
+    if (g_str_equal (id, ember_span_kinds[kind].id))
+      return EMBER_KIND (kind);
+  return g_str_equal (id, "stalls") ? EMBER_STALL_KINDS
+         : g_str_equal (id, "all")  ? EMBER_TIMELINE_KINDS
+                                    : fallback;
+}

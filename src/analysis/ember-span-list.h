@@ -10,6 +10,15 @@ typedef guint32 EmberSpanKinds;
 /* A blocking collection is shown as its pause. */
 #define EMBER_TIMELINE_KINDS ((EMBER_KIND (EMBER_N_SPAN_KINDS) - 1) & ~EMBER_KIND (EMBER_SPAN_GC_BLOCKING))
 
+/* What holds a thread up. Requests are longer than any of these, and would bury them. */
+#define EMBER_STALL_KINDS                                                                           \
+  (EMBER_KIND (EMBER_SPAN_GC_PAUSE) | EMBER_KIND (EMBER_SPAN_LOCK) | EMBER_KIND (EMBER_SPAN_WAIT) | \
+   EMBER_KIND (EMBER_SPAN_FILE) | EMBER_KIND (EMBER_SPAN_SOCKET))
+
+/* One kind, or one of the two sets above, as a viewpoint stores it. Any other set has the id "". */
+const char *ember_span_kinds_to_id (EmberSpanKinds kinds);
+EmberSpanKinds ember_span_kinds_from_id (const char *id, EmberSpanKinds fallback);
+
 static inline gboolean
 ember_span_kind_can_fail (EmberSpanKind kind)
 {

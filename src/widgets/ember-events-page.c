@@ -7,10 +7,6 @@
 #include "ember-vocabulary.h"
 #include "ember-waterfall.h"
 
-/* What holds a thread up. Requests are longer than any of these, and would bury them. */
-#define STALLS                                                                                      \
-  (EMBER_KIND (EMBER_SPAN_GC_PAUSE) | EMBER_KIND (EMBER_SPAN_LOCK) | EMBER_KIND (EMBER_SPAN_WAIT) | \
-   EMBER_KIND (EMBER_SPAN_FILE) | EMBER_KIND (EMBER_SPAN_SOCKET))
 #define RAW_EVENTS 0
 
 struct _EmberEventsPage
@@ -283,9 +279,7 @@ store_view (EmberPane *pane, GVariantDict *viewpoint)
 {
   EmberEventsPage *self = EMBER_EVENTS_PAGE (pane);
 
-  for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
-    if (self->request.kinds == EMBER_KIND (kind))
-      g_variant_dict_insert (viewpoint, "span-kind", "s", ember_span_kinds[kind].id);
+  g_variant_dict_insert (viewpoint, "span-kind", "s", ember_span_kinds_to_id (self->request.kinds));
   g_variant_dict_insert (viewpoint, "grouping", "s",
                          grouping_names[gtk_drop_down_get_selected (self->grouping_chooser)]);
 }
@@ -299,10 +293,11 @@ restore_view (EmberPane *pane, GVariant *viewpoint)
 
   g_variant_lookup (viewpoint, "span-kind", "&s", &kind_id);
   g_variant_lookup (viewpoint, "grouping", "&s", &grouping);
-  gtk_drop_down_set_selected (self->kind_chooser, 0);
-  for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
-    if (g_str_equal (kind_id, ember_span_kinds[kind].id))
-      ember_events_page_show_kind (self, kind);
+  gtk_stack_set_visible_child_name (self->pages, "list");
+  for (guint i = 0; i < self->choices->len; i++)
+    if (g_array_index (self->choices, EmberSpanKinds, i) ==
+        ember_span_kinds_from_id (kind_id, EMBER_STALL_KINDS))
+      gtk_drop_down_set_selected (self->kind_chooser, i);
   for (guint i = 0; i < G_N_ELEMENTS (grouping_names); i++)
     if (g_str_equal (grouping, grouping_names[i]))
       gtk_drop_down_set_selected (self->grouping_chooser, i);
@@ -317,7 +312,7 @@ attach (EmberPane *pane)
   EmberEventsPage *self = EMBER_EVENTS_PAGE (pane);
   g_autoptr (GtkStringList) labels = gtk_string_list_new (NULL);
 
-  add_choice (self, labels, _ ("Pauses and waits"), STALLS);
+  add_choice (self, labels, _ ("Pauses and waits"), EMBER_STALL_KINDS);
   for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
     if (EMBER_TIMELINE_KINDS & EMBER_KIND (kind))
       add_choice (self, labels, _ (ember_span_kinds[kind].label), EMBER_KIND (kind));

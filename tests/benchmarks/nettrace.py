@@ -37,7 +37,8 @@ def compare(cli: str | Path, original: Path, runs: int, has_peer: bool) -> None:
         ratio = f"{medians[PEER][0] / wall:.1f}" if has_peer else ""
         print(f"| {name} | {wall:.2f} | {cpu:.2f} | {rss:.0f} | {ratio} |")
     print(f"\n{original.name}: {original.stat().st_size / 1e6:.0f} MB. Index: {index_size / 1e6:.0f} MB. "
-          f"Medians of {runs}. dotnet-trace {tools.DOTNET_TRACE_VERSION}.\nHardware: {describe_hardware()}.\n", flush=True)
+          f"Medians of {runs}. dotnet-trace {tools.DOTNET_TRACE_VERSION}.")
+    print(f"Hardware: {describe_hardware()}.\n", flush=True)
 
 
 def main() -> None:

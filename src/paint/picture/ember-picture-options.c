@@ -90,9 +90,7 @@ follow_viewpoint (EmberPictureOptions *self, GVariant *viewpoint)
                     &self->is_inverted);
   g_variant_lookup (viewpoint, "heap-type", "s", &self->heap_type);
   g_variant_lookup (viewpoint, "span-kind", "&s", &kind_id);
-  for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
-    if (g_str_equal (kind_id, ember_span_kinds[kind].id))
-      self->span_kinds = EMBER_KIND (kind);
+  self->span_kinds = ember_span_kinds_from_id (kind_id, self->span_kinds);
 }
 
 EmberPictureOptions
