@@ -4,7 +4,6 @@
 #include "record/ember-process-picker.h"
 
 #define RECENT_LIMIT 5
-#define RECENT_GROUP "emberline"
 
 struct _EmberStartPage
 {
@@ -18,10 +17,11 @@ void
 ember_remember_file (GFile *file)
 {
   g_autofree char *uri = g_file_get_uri (file);
+  /* The id tells traces from what the file chooser lists under our name, such as saved pictures. A group
+   * would not: GTK drops groups whose address happens to end in a zero byte. */
   GtkRecentData data = { .mime_type = "application/octet-stream",
-                         .app_name = "Emberline",
-                         .app_exec = "emberline %u",
-                         .groups = (char *[]){ RECENT_GROUP, NULL } };
+                         .app_name = EMBER_APPLICATION_ID,
+                         .app_exec = "emberline %u" };
 
   if (!g_file_has_uri_scheme (file, "resource"))
     gtk_recent_manager_add_full (gtk_recent_manager_get_default (), uri, &data);
@@ -62,7 +62,7 @@ list_recent_files (EmberStartPage *self)
   while ((row = gtk_list_box_get_row_at_index (self->recent_files, 0)) != NULL)
     gtk_list_box_remove (self->recent_files, GTK_WIDGET (row));
   for (const GList *link = items; link != NULL && n_rows < RECENT_LIMIT; link = link->next)
-    if (gtk_recent_info_has_group (link->data, RECENT_GROUP))
+    if (gtk_recent_info_has_application (link->data, EMBER_APPLICATION_ID))
       {
         gtk_list_box_append (self->recent_files, row_new (gtk_recent_info_get_uri (link->data)));
         n_rows++;
