@@ -327,8 +327,9 @@ on_secondary_pressed (EmberTable *self, int n_presses, double x, double y)
   open_menu (self, x, y);
 }
 
+/* Not notify::selected, whose emission starts over, without end, if the owner selects the row again. */
 static void
-on_selected_changed (EmberTable *self)
+on_selection_changed (EmberTable *self)
 {
   guint row = gtk_single_selection_get_selected (self->selection);
 
@@ -408,7 +409,7 @@ ember_table_class_init (EmberTableClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberTable, popover);
   gtk_widget_class_bind_template_child (widget_class, EmberTable, owner_menu);
   gtk_widget_class_bind_template_callback (widget_class, on_secondary_pressed);
-  gtk_widget_class_bind_template_callback (widget_class, on_selected_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_selection_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_activate);
   gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
   ember_table_class_install_copying (widget_class);

@@ -72,6 +72,14 @@ class Calls(Exploring):
         self.open(3)
         self.see(r"Fuzzy\.EditDistance Shop\.Catalog", within=self.see("Calls", role="tree table"))
 
+    def test_details_follow_a_row_chosen_by_key(self):
+        self.open(3)
+        self.see(r"Fuzzy\.EditDistance Shop\.Catalog", within=self.see("Calls", role="tree table"))
+        self.press("Up")
+        self.see(r"Fuzzy\.EditDistance .*", within=self.see("Callees", role="list"))
+        self.press("Down")
+        self.see(r"Ranking\.Best .*", within=self.see("Called By", role="list"))
+
     def test_flat_list_sorts_by_either_column(self):
         by_self = self.cli("top", EXAMPLE)["rows"][0]["label"]
         by_total = self.cli("top", EXAMPLE, "--sort", "total")["rows"][0]["label"]
