@@ -40,7 +40,9 @@ ember_paint_thread_states (const EmberTrackCanvas *canvas, EmberBox box, const E
   gint64 blocked_before;
   gint64 preempted_before = ember_thread_lane_sum_preempted (lane, canvas->axis.range.from);
 
-  paint_idle_line (canvas, box, lane);
+  /* A thread keeps its row even if the filter leaves none of its samples. */
+  if (lane->runs->len > 0)
+    paint_idle_line (canvas, box, lane);
   ember_thread_lane_look_up (lane, canvas->axis.range.from, &running_before, &blocked_before);
   for (int column = 0; column < (int) box.width; column++)
     {

@@ -78,6 +78,9 @@ class Render(CliTest):
         self.assertIn("Database", texts)
         self.assertIn("Main", texts)
 
+    def test_timeline_keeps_the_row_of_a_thread_that_the_filter_empties(self):
+        self.assertIn("Main", " ".join(texts_of(self.svg("--view", "timeline", "--filter", "EditDistance"))))
+
     def test_same_input_gives_the_same_picture(self):
         self.assertEqual(self.render("first.svg").read_text(), self.render("second.svg", "--no-cache").read_text())
 
