@@ -10,7 +10,7 @@
 #include "record/ember-record-menu.h"
 
 /* In characters. The switcher would otherwise take all the room that a title can give up. */
-#define TITLE_ROOM 12
+#define TITLE_ROOM 16
 
 struct _EmberWindow
 {
