@@ -319,3 +319,14 @@ ember_span_kinds_from_id (const char *id, EmberSpanKinds fallback)
          : g_str_equal (id, "all")  ? EMBER_TIMELINE_KINDS
                                     : fallback;
 }
+
+EmberSpanKinds
+ember_span_kinds_named (const char *name)
+{
+  EmberSpanKinds kinds = 0;
+
+  for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
+    if (g_str_equal (name, ember_span_kinds[kind].id) || g_str_equal (name, ember_span_kinds[kind].family))
+      kinds |= EMBER_KIND (kind);
+  return kinds;
+}

@@ -19,6 +19,9 @@ typedef guint32 EmberSpanKinds;
 const char *ember_span_kinds_to_id (EmberSpanKinds kinds);
 EmberSpanKinds ember_span_kinds_from_id (const char *id, EmberSpanKinds fallback);
 
+/* Returns: the kinds whose id or family is @name, as users type it. */
+EmberSpanKinds ember_span_kinds_named (const char *name);
+
 static inline gboolean
 ember_span_kind_can_fail (EmberSpanKind kind)
 {

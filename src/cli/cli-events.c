@@ -171,18 +171,17 @@ print_groups (const CliInvocation *invocation, const GArray *groups, CliJson *js
 static EmberSpanKinds
 kinds_named (const CliInvocation *invocation, const char *name)
 {
-  EmberSpanKinds kinds = 0;
+  EmberSpanKinds kinds;
 
   if (name == NULL)
     return EMBER_TIMELINE_KINDS;
+  kinds = ember_span_kinds_named (name);
   for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
-    if (g_str_equal (ember_span_kinds[kind].id, name) || g_str_equal (ember_span_kinds[kind].family, name))
+    if ((kinds & EMBER_KIND (kind)) && invocation->trace->spans[kind]->len == 0)
       {
         g_autofree char *absence = ember_span_kind_dup_absence (invocation->trace, kind);
 
-        kinds |= EMBER_KIND (kind);
-        if (invocation->trace->spans[kind]->len == 0)
-          cli_warn ("%s", absence);
+        cli_warn ("%s", absence);
       }
   return kinds;
 }

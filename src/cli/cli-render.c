@@ -60,10 +60,7 @@ parse_size (Flags *self, GError **error)
 static gboolean
 parse_kind (Flags *self, GError **error)
 {
-  for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
-    if (g_str_equal (self->kind_name, ember_span_kinds[kind].id) ||
-        g_str_equal (self->kind_name, ember_span_kinds[kind].family))
-      self->kinds |= EMBER_KIND (kind) & EMBER_TIMELINE_KINDS;
+  self->kinds = ember_span_kinds_named (self->kind_name) & EMBER_TIMELINE_KINDS;
   if (self->kinds == 0)
     g_set_error (error, EMBER_ERROR, EMBER_ERROR_USAGE, _ ("%s cannot be “%s”. It takes: %s"), "--kind",
                  self->kind_name, "gc, lock, wait, io, request, query, exception, jit");

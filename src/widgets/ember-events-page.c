@@ -6,6 +6,7 @@
 #include "ember-format.h"
 #include "ember-vocabulary.h"
 #include "ember-waterfall.h"
+#include "picture/ember-picture-options.h"
 
 #define RAW_EVENTS 0
 
@@ -187,14 +188,19 @@ on_back_action (GtkWidget *widget, const char *name, GVariant *parameter)
   gtk_widget_grab_focus (widget);
 }
 
-void
-ember_events_page_show_kind (EmberEventsPage *self, EmberSpanKind kind)
+static void
+show_choice (EmberEventsPage *self, EmberSpanKinds kinds)
 {
   gtk_stack_set_visible_child_name (self->pages, "list");
   for (guint i = 0; i < self->choices->len; i++)
-    if (g_array_index (self->choices, EmberSpanKinds, i) ==
-        (kind < EMBER_N_SPAN_KINDS ? EMBER_KIND (kind) : RAW_EVENTS))
+    if (g_array_index (self->choices, EmberSpanKinds, i) == kinds)
       gtk_drop_down_set_selected (self->kind_chooser, i);
+}
+
+void
+ember_events_page_show_kind (EmberEventsPage *self, EmberSpanKind kind)
+{
+  show_choice (self, kind < EMBER_N_SPAN_KINDS ? EMBER_KIND (kind) : RAW_EVENTS);
 }
 
 void
@@ -270,10 +276,6 @@ add_choice (EmberEventsPage *self, GtkStringList *labels, const char *label, Emb
   gtk_string_list_append (labels, label);
 }
 
-static const char *const grouping_names[] = { [EMBER_LISTING_SPANS] = "none",
-                                              [EMBER_LISTING_BY_NAME] = "name",
-                                              [EMBER_LISTING_BY_STACK] = "stack" };
-
 static void
 store_view (EmberPane *pane, GVariantDict *viewpoint)
 {
@@ -281,7 +283,7 @@ store_view (EmberPane *pane, GVariantDict *viewpoint)
 
   g_variant_dict_insert (viewpoint, "span-kind", "s", ember_span_kinds_to_id (self->request.kinds));
   g_variant_dict_insert (viewpoint, "grouping", "s",
-                         grouping_names[gtk_drop_down_get_selected (self->grouping_chooser)]);
+                         ember_event_grouping_names[gtk_drop_down_get_selected (self->grouping_chooser)]);
 }
 
 static void
@@ -293,16 +295,12 @@ restore_view (EmberPane *pane, GVariant *viewpoint)
 
   g_variant_lookup (viewpoint, "span-kind", "&s", &kind_id);
   g_variant_lookup (viewpoint, "grouping", "&s", &grouping);
-  gtk_stack_set_visible_child_name (self->pages, "list");
-  for (guint i = 0; i < self->choices->len; i++)
-    if (g_array_index (self->choices, EmberSpanKinds, i) ==
-        ember_span_kinds_from_id (kind_id, EMBER_STALL_KINDS))
-      gtk_drop_down_set_selected (self->kind_chooser, i);
-  for (guint i = 0; i < G_N_ELEMENTS (grouping_names); i++)
-    if (g_str_equal (grouping, grouping_names[i]))
+  show_choice (self, ember_span_kinds_from_id (kind_id, EMBER_STALL_KINDS));
+  for (guint i = 0; ember_event_grouping_names[i] != NULL; i++)
+    if (g_str_equal (grouping, ember_event_grouping_names[i]))
       gtk_drop_down_set_selected (self->grouping_chooser, i);
   if (g_variant_lookup (viewpoint, "event", "(&sxx)", NULL, NULL, NULL))
-    ember_events_page_show_kind (self, EMBER_N_SPAN_KINDS);
+    show_choice (self, RAW_EVENTS);
 }
 
 static void
