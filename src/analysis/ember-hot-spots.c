@@ -80,7 +80,7 @@ add_large_objects (const EmberProfile *profile, EmberCost *costs)
   for (gsize i = ember_series_find (series, profile->query.range.from); i < end; i++)
     if ((series->flags[i] & EMBER_SAMPLE_LARGE_OBJECT) &&
         ember_query_selects (&profile->query, series->thread[i], series->stack[i]))
-      ember_cost_add (&costs[series->object_type[i]], (EmberCost){ series->weight[i], 1 });
+      ember_cost_add (&costs[series->object_type[i]], (EmberCost){ ember_series_weight (series, i), 1 });
 }
 
 GArray *

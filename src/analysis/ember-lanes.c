@@ -1,7 +1,5 @@
 #include "ember-lanes.h"
 
-#include "ember-span-list.h"
-
 /* A thread is idle if it ran or was blocked for less than this part of the trace. */
 #define IDLE_FRACTION 0.002
 
@@ -98,37 +96,6 @@ order_threads (EmberLanes *self)
     self->n_busy_threads++;
 }
 
-static const EmberSpan *
-furthest_in (const GArray *row)
-{
-  return g_array_index (row, EmberLaneEntry, row->len - 1).furthest;
-}
-
-static GPtrArray *
-arrange_in_rows (const EmberLanes *self, const GArray *spans)
-{
-  GPtrArray *rows = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
-
-  for (guint i = 0; i < spans->len; i++)
-    {
-      const EmberSpan *span = &g_array_index (spans, EmberSpan, i);
-      EmberLaneEntry entry = { span->start, span, span };
-      guint row = 0;
-
-      if (!ember_span_is_listed (self->trace, self->filter, span))
-        continue;
-      while (row < MIN (rows->len, EMBER_SPAN_ROW_LIMIT - 1) &&
-             ember_span_end (furthest_in (rows->pdata[row])) > span->start)
-        row++;
-      if (row == rows->len)
-        g_ptr_array_add (rows, g_array_new (FALSE, FALSE, sizeof (EmberLaneEntry)));
-      else if (ember_span_end (furthest_in (rows->pdata[row])) > ember_span_end (span))
-        entry.furthest = furthest_in (rows->pdata[row]);
-      g_array_append_val (rows->pdata[row], entry);
-    }
-  return rows;
-}
-
 EmberLanes *
 ember_lanes_new (EmberTrace *trace)
 {
@@ -154,7 +121,7 @@ ember_lanes_new_for_query (EmberTrace *trace, const EmberQuery *query)
   for (guint owner = 0; owner < EMBER_N_OWNERS; owner++)
     ember_density_seal (self->activity[owner]);
   for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
-    self->span_rows[kind] = arrange_in_rows (self, trace->spans[kind]);
+    self->span_rows[kind] = ember_span_rows_new (trace, kind, self->filter);
   return self;
 }
 
@@ -219,19 +186,10 @@ ember_lanes_find_node (const EmberLanes *self, const EmberThreadLane *lane, gint
       else
         high = middle;
     }
-  if (low == lane->samples->len || samples->time[positions[low]] - samples->weight[positions[low]] > time)
+  if (low == lane->samples->len ||
+      samples->time[positions[low]] - ember_series_weight (samples, positions[low]) > time)
     return 0;
   return self->tree->node_of_stack[samples->stack[positions[low]]];
-}
-
-const EmberSpan *
-ember_span_row_look_up (const GArray *row, EmberRange range, guint *n_starting)
-{
-  gsize end = ember_find_time (row->data, row->len, sizeof (EmberLaneEntry), range.to);
-  const EmberSpan *furthest = end > 0 ? g_array_index (row, EmberLaneEntry, end - 1).furthest : NULL;
-
-  *n_starting = end - ember_find_time (row->data, end, sizeof (EmberLaneEntry), range.from);
-  return furthest != NULL && ember_span_end (furthest) >= range.from ? furthest : NULL;
 }
 
 const EmberPoint *

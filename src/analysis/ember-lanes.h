@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ember-density.h"
-#include "ember-trace.h"
+#include "ember-span-rows.h"
 
 /* A trace arranged along time, so that what falls in one column of pixels is found by searching
  * and not by visiting it. Immutable, so threads may share it. */
@@ -31,15 +31,6 @@ typedef struct
 
 typedef struct
 {
-  gint64 start;
-  const EmberSpan *span;
-  const EmberSpan *furthest; /* of those up to here, the one that ends last */
-} EmberLaneEntry;
-
-#define EMBER_SPAN_ROW_LIMIT 6
-
-typedef struct
-{
   EmberTrace *trace;
   EmberFilter *filter; /* nullable */
   EmberCallTree *tree;
@@ -47,7 +38,7 @@ typedef struct
   GArray *threads; /* of EmberThreadLane: the main thread, then the busiest, then idle ones */
   guint n_busy_threads;
 
-  /* For each kind, arrays of EmberLaneEntry. Spans overlap only in the last row of the limit. */
+  /* For each kind, its EmberSpanRows. */
   GPtrArray *span_rows[EMBER_N_SPAN_KINDS];
 } EmberLanes;
 
@@ -69,10 +60,6 @@ gint64 ember_thread_lane_sum_preempted (const EmberThreadLane *lane, gint64 time
 
 /* Returns: the node of the lanes' tree that the thread was in at @time, or 0. */
 guint32 ember_lanes_find_node (const EmberLanes *self, const EmberThreadLane *lane, gint64 time);
-
-/* Gives the number of spans of @row that start in @range.
- * Returns: (nullable): of those that reach into @range, the one that ends last. */
-const EmberSpan *ember_span_row_look_up (const GArray *row, EmberRange range, guint *n_starting);
 
 /* Returns: (nullable): the last point of @counter at or before @time. */
 const EmberPoint *ember_counter_look_up (const EmberCounter *counter, gint64 time);

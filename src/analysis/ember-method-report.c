@@ -95,8 +95,9 @@ find_occurrences (EmberMethodReport *self, const guint8 *stacks)
     if (stacks[series->stack[i]] &&
         ember_query_selects (&self->profile->query, series->thread[i], series->stack[i]))
       ember_density_add (self->occurrences,
-                         series->time[i] - (series->unit == EMBER_UNIT_TIME ? series->weight[i] : 0),
-                         series->time[i], (double) series->weight[i]);
+                         series->time[i] -
+                             (series->unit == EMBER_UNIT_TIME ? ember_series_weight (series, i) : 0),
+                         series->time[i], (double) ember_series_weight (series, i));
 }
 
 static void

@@ -37,12 +37,13 @@ is_selected (const Tally *tally, gsize i)
 static gsize
 add_in_batches (Tally tally, gsize first, gsize end)
 {
-  const gint64 *weights = tally.series->weight;
+  const gint64 *excess = tally.series->excess;
+  const gint64 first_weight = tally.series->first_weight;
   const guint32 *threads = tally.series->thread;
 
   for (; first + COLUMN_PREFETCH_DISTANCE < end; first += BATCH_LENGTH)
     {
-      __builtin_prefetch (&weights[first + COLUMN_PREFETCH_DISTANCE / 2], 0, 0);
+      __builtin_prefetch (&excess[first + COLUMN_PREFETCH_DISTANCE / 2], 0, 0);
       __builtin_prefetch (&tally.keys[first + COLUMN_PREFETCH_DISTANCE], 0, 0);
       if (tally.threads != NULL)
         __builtin_prefetch (&threads[first + COLUMN_PREFETCH_DISTANCE], 0, 0);
@@ -52,7 +53,8 @@ add_in_batches (Tally tally, gsize first, gsize end)
           gint64 selected = tally.threads == NULL || tally.threads[threads[i]];
 
           __builtin_prefetch (&tally.costs[tally.keys[i + PREFETCH_DISTANCE]], 1);
-          ember_cost_add (&tally.costs[tally.keys[i]], (EmberCost){ weights[i] & -selected, selected });
+          ember_cost_add (&tally.costs[tally.keys[i]],
+                          (EmberCost){ (first_weight + excess[i]) & -selected, selected });
         }
     }
   return first;
@@ -68,7 +70,7 @@ add_whole_samples (Tally tally, gsize first, gsize end)
       gint64 selected = is_selected (&tally, i);
 
       ember_cost_add (&tally.costs[tally.keys[i]],
-                      (EmberCost){ tally.series->weight[i] & -selected, selected });
+                      (EmberCost){ ember_series_weight (tally.series, i) & -selected, selected });
     }
 }
 
@@ -81,10 +83,10 @@ add_cut_samples (const Tally *tally, gsize first, gsize end)
       gint64 time = tally->series->time[i];
 
       if (is_selected (tally, i))
-        ember_cost_add (
-            &tally->costs[tally->keys[i]],
-            (EmberCost){ ember_range_overlap (tally->range, time - tally->series->weight[i], time),
-                         time < tally->range.to });
+        ember_cost_add (&tally->costs[tally->keys[i]],
+                        (EmberCost){ ember_range_overlap (
+                                         tally->range, time - ember_series_weight (tally->series, i), time),
+                                     time < tally->range.to });
     }
 }
 

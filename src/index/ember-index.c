@@ -13,7 +13,7 @@ typedef struct
   EmberIndex *index;
   GHashTable *series_by_id;
   GHashTable *capacity_by_id;
-  GPtrArray *span_chunks; /* still packed */
+  GArray *span_chunk_ids;
 } Loader;
 
 static const char *
@@ -203,9 +203,9 @@ load_samples (sqlite3_stmt *row, gpointer user_data)
     return FALSE;
   for (EmberReader chunk = ember_reader_of_bytes (data); chunk.remaining > 0;)
     {
-      if (!ember_chunk_read_sample (&chunk, &sample) || series->length == capacity ||
-          sample.stack >= index->stacks->len || sample.thread >= index->threads->len ||
-          sample.object_type >= index->object_types->len)
+      if (!ember_chunk_read_sample (&chunk, &sample) || series->length == capacity || sample.weight < 0 ||
+          sample.weight > G_MAXINT64 - series->sum || sample.stack >= index->stacks->len ||
+          sample.thread >= index->threads->len || sample.object_type >= index->object_types->len)
         return FALSE;
       ember_series_append (series, &sample);
     }
@@ -213,11 +213,11 @@ load_samples (sqlite3_stmt *row, gpointer user_data)
 }
 
 static gboolean
-load_span_chunk (sqlite3_stmt *row, gpointer user_data)
+load_span_chunk_id (sqlite3_stmt *row, gpointer user_data)
 {
-  gconstpointer packed = sqlite3_column_blob (row, 0);
+  gint64 id = sqlite3_column_int64 (row, 0);
 
-  g_ptr_array_add (((Loader *) user_data)->span_chunks, g_bytes_new (packed, sqlite3_column_bytes (row, 0)));
+  g_array_append_val (((Loader *) user_data)->span_chunk_ids, id);
   return TRUE;
 }
 
@@ -246,11 +246,13 @@ unpack_spans (gpointer user_data)
 {
   Loader *loader = user_data;
 
-  for (guint i = 0; i < loader->span_chunks->len; i++)
+  for (guint i = 0; i < loader->span_chunk_ids->len; i++)
     {
-      g_autoptr (GBytes) packed = g_steal_pointer (&loader->span_chunks->pdata[i]);
+      g_autoptr (GBytes) packed =
+          ember_database_get_blob (loader->index->database, "SELECT data FROM span_chunk WHERE id = ?",
+                                   g_array_index (loader->span_chunk_ids, gint64, i));
 
-      if (!add_spans (loader->index, packed))
+      if (packed == NULL || !add_spans (loader->index, packed))
         return NULL;
     }
   for (guint kind = 0; kind < EMBER_N_SPAN_KINDS; kind++)
@@ -284,7 +286,7 @@ static const struct
   { load_counter, "SELECT * FROM counter ORDER BY id" },
   { load_point, "SELECT * FROM counter_point ORDER BY rowid" },
   { load_metric, "SELECT *, (SELECT sum (count) FROM sample_chunk WHERE metric = m.id) FROM metric m" },
-  { load_span_chunk, "SELECT data FROM span_chunk ORDER BY id" },
+  { load_span_chunk_id, "SELECT id FROM span_chunk ORDER BY id" },
   { load_event_chunk_end, "SELECT last_time FROM event_chunk ORDER BY id" },
 };
 
@@ -354,8 +356,8 @@ ember_index_load (EmberDatabase *database, GError **error)
   g_autoptr (EmberIndex) self = index_new (database);
   g_autoptr (GHashTable) series_by_id = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) capacity_by_id = g_hash_table_new (NULL, NULL);
-  g_autoptr (GPtrArray) span_chunks = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
-  Loader loader = { self, series_by_id, capacity_by_id, span_chunks };
+  g_autoptr (GArray) span_chunk_ids = g_array_new (FALSE, FALSE, sizeof (gint64));
+  Loader loader = { self, series_by_id, capacity_by_id, span_chunk_ids };
   GThread *span_thread;
 
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)

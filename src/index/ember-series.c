@@ -10,11 +10,11 @@ ember_series_new (const char *name, EmberUnit unit, gsize capacity)
   self->name = name;
   self->unit = unit;
   self->time = ember_large_new (gint64, capacity);
-  self->weight = ember_large_new (gint64, capacity);
+  self->excess = ember_large_new0 (gint64, capacity);
   self->stack = ember_large_new (guint32, capacity);
   self->thread = ember_large_new (guint32, capacity);
-  self->object_type = g_new0 (guint32, capacity);
-  self->flags = ember_large_new (guint8, capacity);
+  self->object_type = ember_large_new0 (guint32, capacity);
+  self->flags = ember_large_new0 (guint8, capacity);
   return self;
 }
 
@@ -24,14 +24,18 @@ ember_series_append (EmberSeries *self, const EmberSample *sample)
   gsize i = self->length++;
 
   self->time[i] = sample->time;
-  self->weight[i] = sample->weight;
   self->stack[i] = sample->stack;
   self->thread[i] = sample->thread;
-  self->flags[i] = sample->flags;
   self->heaviest = MAX (self->heaviest, sample->weight);
   self->sum += sample->weight;
 
-  /* Most metrics have no types, and pages of zeros that are never written take no memory. */
+  /* Pages of zeros that are never written take no memory, and few metrics use all of these columns. */
+  if (i == 0)
+    self->first_weight = sample->weight;
+  if (sample->weight != self->first_weight)
+    self->excess[i] = sample->weight - self->first_weight;
+  if (sample->flags != 0)
+    self->flags[i] = sample->flags;
   if (sample->object_type != 0)
     {
       self->object_type[i] = sample->object_type;
@@ -44,7 +48,7 @@ ember_series_get (const EmberSeries *self, gsize position)
 {
   return (EmberSample){
     .time = self->time[position],
-    .weight = self->weight[position],
+    .weight = ember_series_weight (self, position),
     .stack = self->stack[position],
     .thread = self->thread[position],
     .object_type = self->object_type[position],
@@ -62,7 +66,7 @@ void
 ember_series_free (EmberSeries *self)
 {
   g_free (self->time);
-  g_free (self->weight);
+  g_free (self->excess);
   g_free (self->stack);
   g_free (self->thread);
   g_free (self->object_type);

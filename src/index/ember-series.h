@@ -10,7 +10,8 @@ typedef struct
   EmberUnit unit;
   gsize length;
   gint64 *time;
-  gint64 *weight;
+  gint64 *excess; /* of each weight over the first, which is all that most counts need */
+  gint64 first_weight;
   guint32 *stack;
   guint32 *thread;
   guint32 *object_type;
@@ -19,6 +20,12 @@ typedef struct
   gint64 sum;
   gboolean has_object_types;
 } EmberSeries;
+
+static inline gint64
+ember_series_weight (const EmberSeries *self, gsize position)
+{
+  return self->first_weight + self->excess[position];
+}
 
 /* @name must outlive the series. */
 EmberSeries *ember_series_new (const char *name, EmberUnit unit, gsize capacity);

@@ -72,7 +72,7 @@ density_color (const EmberTheme *theme, const EmberSpan *span, guint count)
 }
 
 static void
-paint_row (const EmberTrackCanvas *canvas, EmberBox box, const GArray *row)
+paint_row (const EmberTrackCanvas *canvas, EmberBox box, const EmberSpanRow *row)
 {
   EmberStrip strip = { box };
   int column = 0;
@@ -101,17 +101,15 @@ paint_row (const EmberTrackCanvas *canvas, EmberBox box, const GArray *row)
 }
 
 static void
-paint_focus (const EmberTrackCanvas *canvas, EmberBox box, const GArray *row, const EmberSpan *span)
+paint_focus (const EmberTrackCanvas *canvas, EmberBox box, const EmberSpanRow *row, const EmberSpan *span)
 {
   if (span->start >= canvas->axis.range.to || ember_span_end (span) < canvas->axis.range.from)
     return;
-  for (gsize i = ember_find_time (row->data, row->len, sizeof (EmberLaneEntry), span->start);
-       i < row->len && g_array_index (row, EmberLaneEntry, i).start == span->start; i++)
-    if (g_array_index (row, EmberLaneEntry, i).span == span)
-      ember_paint_border (
-          canvas->painter,
-          ember_box_inset (ember_axis_place (&canvas->axis, box, span->start, ember_span_end (span)), -2, -2),
-          canvas->painter->theme.text, 2);
+  if (ember_span_row_contains (row, span))
+    ember_paint_border (
+        canvas->painter,
+        ember_box_inset (ember_axis_place (&canvas->axis, box, span->start, ember_span_end (span)), -2, -2),
+        canvas->painter->theme.text, 2);
 }
 
 void

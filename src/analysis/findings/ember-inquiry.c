@@ -258,7 +258,7 @@ EmberRange
 ember_inquiry_get_extent (const EmberInquiry *self, gsize position)
 {
   gint64 time = self->samples->time[position];
-  gint64 length = self->samples->unit == EMBER_UNIT_TIME ? self->samples->weight[position] : 0;
+  gint64 length = self->samples->unit == EMBER_UNIT_TIME ? ember_series_weight (self->samples, position) : 0;
 
   return (EmberRange){ MAX (time - length, self->query.range.from), MIN (time, self->query.range.to) };
 }
@@ -268,7 +268,8 @@ ember_inquiry_get_weight (const EmberInquiry *self, gsize position)
 {
   EmberRange extent = ember_inquiry_get_extent (self, position);
 
-  return self->samples->unit == EMBER_UNIT_TIME ? extent.to - extent.from : self->samples->weight[position];
+  return self->samples->unit == EMBER_UNIT_TIME ? extent.to - extent.from
+                                                : ember_series_weight (self->samples, position);
 }
 
 gboolean

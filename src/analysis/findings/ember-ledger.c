@@ -48,7 +48,8 @@ ember_ledger_of_events (const EmberInquiry *inquiry, const EmberSeries *series, 
   for (gsize i = ember_series_find (series, inquiry->query.range.from);
        i < series->length && series->time[i] < inquiry->query.range.to; i++)
     if ((series->flags[i] & flags) == flags && is_selected (inquiry, series, i))
-      ember_ledger_add (&self, ember_inquiry_stack (inquiry, series->stack[i])->method, series->weight[i], 1,
+      ember_ledger_add (&self, ember_inquiry_stack (inquiry, series->stack[i])->method,
+                        ember_series_weight (series, i), 1,
                         (EmberRange){ series->time[i], series->time[i] + 1 });
   return self;
 }
@@ -67,7 +68,7 @@ ember_inquiry_find_main_type (const EmberInquiry *self,
     if (series->has_object_types && ember_inquiry_stack (self, series->stack[i])->method == method &&
         is_selected (self, series, i))
       {
-        weights[series->object_type[i]] += series->weight[i];
+        weights[series->object_type[i]] += ember_series_weight (series, i);
         top = weights[series->object_type[i]] > weights[top] ? series->object_type[i] : top;
       }
   *weight = weights[top];

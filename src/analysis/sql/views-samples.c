@@ -89,7 +89,7 @@ get_sample (gpointer context, gint64 row, int column)
     case SAMPLE_TIME_MS:
       return self->index->facts.is_untimed ? EMBER_SQL_NO_VALUE : views_milliseconds (series->time[row]);
     case SAMPLE_WEIGHT:
-      return weight_value (series, series->weight[row]);
+      return weight_value (series, ember_series_weight (series, row));
     case SAMPLE_UNIT:
       return ember_sql_text (unit_names[series->unit]);
     case SAMPLE_STACK_ID:

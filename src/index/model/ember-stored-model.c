@@ -86,10 +86,10 @@ check_series (const EmberSeries *series)
 {
   gint64 room = SUM_LIMIT;
 
-  for (gsize i = 0; i < series->length; room -= series->weight[i++])
+  for (gsize i = 0; i < series->length; room -= ember_series_weight (series, i++))
     if (!is_time (series->time[i]) || (i > 0 && series->time[i] < series->time[i - 1]) ||
-        series->weight[i] < 0 || series->weight[i] > room ||
-        (series->unit == EMBER_UNIT_TIME && !is_time (series->weight[i])))
+        ember_series_weight (series, i) < 0 || ember_series_weight (series, i) > room ||
+        (series->unit == EMBER_UNIT_TIME && !is_time (ember_series_weight (series, i))))
       return FALSE;
   return TRUE;
 }
