@@ -1,5 +1,13 @@
 #include "ember-scorecard.h"
 
+static void
+tally_every_type (const EmberSeries *series, const EmberQuery *query, const guint32 *keys, EmberCost *costs)
+{
+  ember_tally (series,
+               &(EmberQuery){ .range = query->range, .threads = query->threads, .filter = query->filter },
+               NULL, keys, costs);
+}
+
 GArray *
 ember_trace_sum_by_thread (const EmberTrace *trace, const EmberQuery *query, const char *metric)
 {
@@ -8,20 +16,18 @@ ember_trace_sum_by_thread (const EmberTrace *trace, const EmberQuery *query, con
       g_array_set_size (g_array_new (FALSE, TRUE, sizeof (EmberCost)), trace->index->threads->len);
 
   if (series != NULL)
-    ember_tally (series,
-                 &(EmberQuery){ .range = query->range, .threads = query->threads, .filter = query->filter },
-                 NULL, series->thread, (EmberCost *) costs->data);
+    tally_every_type (series, query, series->thread, (EmberCost *) costs->data);
   return costs;
 }
 
 EmberCost
 ember_trace_sum (const EmberTrace *trace, const EmberQuery *query, const char *metric)
 {
-  g_autoptr (GArray) by_thread = ember_trace_sum_by_thread (trace, query, metric);
+  const EmberSeries *series = ember_trace_find_metric (trace, metric);
   EmberCost sum = { 0 };
 
-  for (guint32 thread = 0; thread < by_thread->len; thread++)
-    ember_cost_add (&sum, g_array_index (by_thread, EmberCost, thread));
+  if (series != NULL)
+    tally_every_type (series, query, NULL, &sum);
   return sum;
 }
 

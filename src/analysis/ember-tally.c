@@ -60,16 +60,38 @@ add_in_batches (Tally tally, gsize first, gsize end)
   return first;
 }
 
+/* Returns: @end. */
+static gsize
+add_up (Tally tally, gsize first, gsize end)
+{
+  EmberCost sum = { 0, (gint64) (end - first) };
+
+  for (gsize i = first; i < end; i++)
+    sum.weight += ember_series_weight (tally.series, i);
+  ember_cost_add (tally.costs, sum);
+  return end;
+}
+
+static inline EmberCost *
+cost_of (const Tally *tally, gsize i)
+{
+  return &tally->costs[tally->keys != NULL ? tally->keys[i] : 0];
+}
+
 static void
 add_whole_samples (Tally tally, gsize first, gsize end)
 {
-  if (tally.stacks == NULL && tally.kept_stacks == NULL && tally.object_type == 0)
+  gboolean takes_every_stack = tally.stacks == NULL && tally.kept_stacks == NULL && tally.object_type == 0;
+
+  if (takes_every_stack && tally.keys != NULL)
     first = add_in_batches (tally, first, end);
+  else if (takes_every_stack && tally.threads == NULL)
+    first = add_up (tally, first, end);
   for (gsize i = first; i < end; i++)
     {
       gint64 selected = is_selected (&tally, i);
 
-      ember_cost_add (&tally.costs[tally.keys[i]],
+      ember_cost_add (cost_of (&tally, i),
                       (EmberCost){ ember_series_weight (tally.series, i) & -selected, selected });
     }
 }
@@ -83,7 +105,7 @@ add_cut_samples (const Tally *tally, gsize first, gsize end)
       gint64 time = tally->series->time[i];
 
       if (is_selected (tally, i))
-        ember_cost_add (&tally->costs[tally->keys[i]],
+        ember_cost_add (cost_of (tally, i),
                         (EmberCost){ ember_range_overlap (
                                          tally->range, time - ember_series_weight (tally->series, i), time),
                                      time < tally->range.to });

@@ -161,7 +161,7 @@ run (CliInvocation *invocation, GStrv *argv, GError **error)
   earlier = earlier_path != NULL ? cli_invocation_open_file (invocation, earlier_path, error) : NULL;
   if (earlier_path != NULL && earlier == NULL)
     return FALSE;
-  diagnosis = ember_diagnosis_new (invocation->trace, earlier, &invocation->query);
+  diagnosis = ember_diagnosis_new (invocation->trace, earlier, &invocation->query, NULL);
   cli_invocation_warn (invocation);
   if (invocation->output == CLI_FOR_PEOPLE)
     print_for_people (diagnosis, invocation->limit);

@@ -16,7 +16,7 @@ typedef struct
 
   EmberPainter *painter;
   EmberDisplayList *list;
-  GskRenderNode *node;
+  GdkTexture *texture;
   EmberBox box;
   double content_height;
   EmberRange wanted; /* the stretch of content to bring into view once there is a size */
@@ -62,7 +62,7 @@ ember_canvas_invalidate (gpointer self)
   EmberCanvasPrivate *priv = private_of (self);
 
   g_clear_pointer (&priv->list, ember_display_list_free);
-  g_clear_pointer (&priv->node, gsk_render_node_unref);
+  g_clear_object (&priv->texture);
 
   /* A resize, because a new height of the content may bring the scrollbar in or out. */
   if (!priv->is_allocating)
@@ -178,13 +178,25 @@ ember_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseli
   priv->is_allocating = FALSE;
 }
 
-static void
-append_list (GtkSnapshot *snapshot, const EmberDisplayList *list, EmberBox box)
+/* As pixels: a cairo node would record each item, and play them all again whenever the overlay moves. */
+static GdkTexture *
+render_list (const EmberDisplayList *list, EmberBox box, int scale)
 {
-  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, box.width, box.height));
+  int width = (int) box.width * scale;
+  int height = (int) box.height * scale;
+  int stride = cairo_format_stride_for_width (CAIRO_FORMAT_ARGB32, width);
+  guint8 *pixels = g_malloc0_n (height, stride);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, (gsize) height * stride);
+  cairo_surface_t *surface =
+      cairo_image_surface_create_for_data (pixels, CAIRO_FORMAT_ARGB32, width, height, stride);
+  cairo_t *cr;
 
+  cairo_surface_set_device_scale (surface, scale, scale);
+  cr = cairo_create (surface);
   ember_display_list_draw (list, cr);
   cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+  return gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, bytes, stride);
 }
 
 /* Overlays are mostly a few rectangles, which as nodes of their own repaint only where they change. */
@@ -210,15 +222,13 @@ ember_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   EmberCanvasClass *klass = EMBER_CANVAS_GET_CLASS (widget);
   g_autoptr (EmberDisplayList) overlay = NULL;
 
-  if (priv->node == NULL)
-    {
-      GtkSnapshot *content = gtk_snapshot_new ();
-
-      append_list (content, ember_canvas_get_list (widget), priv->box);
-      priv->node = gtk_snapshot_free_to_node (content);
-    }
-  if (priv->node != NULL)
-    gtk_snapshot_append_node (snapshot, priv->node);
+  if (priv->box.width == 0 || priv->box.height == 0)
+    return;
+  if (priv->texture == NULL)
+    priv->texture =
+        render_list (ember_canvas_get_list (widget), priv->box, gtk_widget_get_scale_factor (widget));
+  gtk_snapshot_append_texture (snapshot, priv->texture,
+                               &GRAPHENE_RECT_INIT (0, 0, priv->box.width, priv->box.height));
 
   if (klass->paint_overlay == NULL)
     return;
@@ -434,7 +444,7 @@ ember_canvas_dispose (GObject *object)
   g_clear_object (&priv->adjustments[GTK_ORIENTATION_VERTICAL]);
   g_clear_object (&priv->menu);
   g_clear_pointer (&priv->list, ember_display_list_free);
-  g_clear_pointer (&priv->node, gsk_render_node_unref);
+  g_clear_object (&priv->texture);
   g_clear_pointer (&priv->painter, ember_painter_free);
   G_OBJECT_CLASS (ember_canvas_parent_class)->dispose (object);
 }
@@ -490,5 +500,6 @@ ember_canvas_init (EmberCanvas *self)
 
   g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (on_style_changed), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect (self, "notify::scale-factor", G_CALLBACK (on_style_changed), NULL);
   g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
 }

@@ -40,10 +40,10 @@ catch_up (EmberPane *self, guint staleness)
       steps[i](self);
 }
 
-static void
-on_scope_changed (EmberPane *self)
+void
+ember_pane_show_scope_again (gpointer self)
 {
-  catch_up (self, STALE_SCOPE);
+  catch_up (EMBER_PANE (self), STALE_SCOPE);
 }
 
 static void
@@ -84,7 +84,7 @@ ember_pane_set_document (EmberPane *self, EmberDocument *document)
   if (priv->document != NULL)
     return;
   priv->document = g_object_ref (document);
-  g_signal_connect_object (selection, "scope-changed", G_CALLBACK (on_scope_changed), self,
+  g_signal_connect_object (selection, "scope-changed", G_CALLBACK (ember_pane_show_scope_again), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (selection, "focus-changed", G_CALLBACK (on_focus_changed), self,
                            G_CONNECT_SWAPPED);

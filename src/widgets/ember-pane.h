@@ -39,6 +39,9 @@ EmberProfile *ember_pane_get_profile (gpointer self);
 /* Returns: (transfer none): a worker that delivers to @self for as long as it lives. */
 EmberWorker *ember_pane_hire (gpointer self, const EmberWork *work);
 
+/* Calls show_scope(), now or once the pane is on the screen. */
+void ember_pane_show_scope_again (gpointer self);
+
 /* Adds actions to those of the tab, which go by the prefix "trace". Their user data is @self. */
 void ember_pane_add_actions (gpointer self, const GActionEntry *entries, int n_entries);
 

@@ -16,6 +16,8 @@
 #include "review/ember-export-actions.h"
 #include "review/ember-notes-pane.h"
 
+#define DIMMING_DELAY_MS 400
+
 struct _EmberTraceView
 {
   EmberPane parent_instance;
@@ -29,6 +31,8 @@ struct _EmberTraceView
   EmberCallsPage *calls;
   EmberEventsPage *events;
   EmberHeapPage *heap;
+  gboolean is_busy;
+  guint dimming;
 };
 
 G_DEFINE_FINAL_TYPE (EmberTraceView, ember_trace_view, EMBER_TYPE_PANE)
@@ -152,12 +156,31 @@ show_data_loss (EmberTraceView *self)
 }
 
 static void
+dim_pages (gpointer user_data)
+{
+  EmberTraceView *self = user_data;
+
+  self->dimming = 0;
+  gtk_widget_add_css_class (GTK_WIDGET (self->pages), "stale");
+}
+
+/* Each answer starts the wait afresh, or a drag would be dim from end to end. */
+static void
+restart_dimming (EmberTraceView *self)
+{
+  g_clear_handle_id (&self->dimming, g_source_remove);
+  gtk_widget_remove_css_class (GTK_WIDGET (self->pages), "stale");
+  if (self->is_busy)
+    self->dimming = g_timeout_add_once (DIMMING_DELAY_MS, dim_pages, self);
+}
+
+static void
 on_busy_changed (EmberTraceView *self)
 {
-  if (ember_document_is_busy (ember_pane_get_document (self)))
-    gtk_widget_add_css_class (GTK_WIDGET (self->pages), "stale");
-  else
-    gtk_widget_remove_css_class (GTK_WIDGET (self->pages), "stale");
+  if (self->is_busy == ember_document_is_busy (ember_pane_get_document (self)))
+    return;
+  self->is_busy = !self->is_busy;
+  restart_dimming (self);
 }
 
 static void
@@ -175,6 +198,8 @@ attach (EmberPane *pane)
   gtk_widget_insert_action_group (GTK_WIDGET (self), "trace", ember_trace_view_get_actions (self));
 
   g_signal_connect_object (document, "notify::busy", G_CALLBACK (on_busy_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "profile-changed", G_CALLBACK (restart_dimming), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (remember_page), self,
                            G_CONNECT_SWAPPED);
   remember_page (self);
@@ -201,6 +226,8 @@ attach (EmberPane *pane)
 static void
 ember_trace_view_dispose (GObject *object)
 {
+  g_clear_handle_id (&EMBER_TRACE_VIEW (object)->dimming, g_source_remove);
+
   /* It holds the flap, which holds the panes, which hold the document that holds it. */
   if (ember_pane_get_document (object) != NULL)
     g_action_map_remove_action (ember_document_get_actions (ember_pane_get_document (object)), "details");

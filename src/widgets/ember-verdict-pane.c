@@ -43,7 +43,7 @@ diagnose (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Job *job = data;
 
-  return ember_diagnosis_new (job->trace, ember_baseline_get_trace (job->baseline), &job->query);
+  return ember_diagnosis_new (job->trace, ember_baseline_get_trace (job->baseline), &job->query, cancellable);
 }
 
 /* Rows are used again, so that the keyboard keeps its place during a drag. */
@@ -150,6 +150,21 @@ on_row_activated (EmberVerdictPane *self, GtkListBoxRow *row)
     ember_selection_set_focus (selection, &(EmberFocus){ finding->evidence.symbol });
 }
 
+/* On a large trace, findings that nobody sees would take a processor from the page that is shown. */
+static void
+ember_verdict_pane_unmap (GtkWidget *widget)
+{
+  EmberVerdictPane *self = EMBER_VERDICT_PANE (widget);
+
+  GTK_WIDGET_CLASS (ember_verdict_pane_parent_class)->unmap (widget);
+  if (self->examiner != NULL && ember_worker_is_busy (self->examiner))
+    {
+      ember_worker_cancel (self->examiner);
+      self->has_submitted = FALSE;
+      ember_pane_show_scope_again (self);
+    }
+}
+
 static gboolean
 ember_verdict_pane_grab_focus (GtkWidget *widget)
 {
@@ -174,6 +189,7 @@ ember_verdict_pane_class_init (EmberVerdictPaneClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ember_verdict_pane_finalize;
+  widget_class->unmap = ember_verdict_pane_unmap;
   widget_class->grab_focus = ember_verdict_pane_grab_focus;
   EMBER_PANE_CLASS (klass)->attach = attach;
   EMBER_PANE_CLASS (klass)->show_scope = show_scope;

@@ -116,15 +116,19 @@ explain_stand_in (EmberFinding *finding)
 }
 
 EmberDiagnosis *
-ember_diagnosis_new (EmberTrace *trace, EmberTrace *earlier, const EmberQuery *query)
+ember_diagnosis_new (EmberTrace *trace,
+                     EmberTrace *earlier,
+                     const EmberQuery *query,
+                     GCancellable *cancellable)
 {
   EmberDiagnosis *self = g_new0 (EmberDiagnosis, 1);
   g_autoptr (EmberInquiry) inquiry = ember_inquiry_new (trace, query);
 
   self->trace = ember_trace_ref (trace);
   inquiry->earlier = earlier;
-  ember_inquiry_split_time (inquiry, &self->whole, &self->typical, &self->slowest);
-  for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
+  if (!g_cancellable_is_cancelled (cancellable))
+    ember_inquiry_split_time (inquiry, &self->whole, &self->typical, &self->slowest);
+  for (gsize i = 0; i < G_N_ELEMENTS (rules) && !g_cancellable_is_cancelled (cancellable); i++)
     rules[i](inquiry);
   for (guint i = 0; i < inquiry->findings->len; i++)
     explain_stand_in (g_ptr_array_index (inquiry->findings, i));

@@ -21,8 +21,12 @@ typedef struct
 } EmberDiagnosis;
 
 /* Blocks; call from any thread. It follows the range, threads and filters of @query, and looks at
- * every metric whichever @query names. @earlier is nullable, and counts only for its heap snapshot. */
-EmberDiagnosis *ember_diagnosis_new (EmberTrace *trace, EmberTrace *earlier, const EmberQuery *query);
+ * every metric whichever @query names. @earlier is nullable, and counts only for its heap snapshot.
+ * Once @cancellable is cancelled, the result is only fit to be freed. */
+EmberDiagnosis *ember_diagnosis_new (EmberTrace *trace,
+                                     EmberTrace *earlier,
+                                     const EmberQuery *query,
+                                     GCancellable *cancellable);
 /* Returns: (transfer full): @query, changed so that it shows the evidence for @finding. */
 EmberQuery ember_diagnosis_dup_evidence_query (const EmberDiagnosis *self,
                                                const EmberFinding *finding,

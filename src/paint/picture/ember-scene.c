@@ -85,7 +85,7 @@ ember_scene_get_diagnosis (EmberScene *self)
 {
   if (self->diagnosis == NULL)
     self->diagnosis = ember_diagnosis_new (
-        self->review->trace, ember_baseline_get_trace (self->review->baseline), &self->review->query);
+        self->review->trace, ember_baseline_get_trace (self->review->baseline), &self->review->query, NULL);
   return self->diagnosis;
 }
 
