@@ -9,6 +9,7 @@ cli_tests = [
   'answers',
   'bad_input',
   'cache',
+  'caveats',
   'compare',
   'events',
   'faults',

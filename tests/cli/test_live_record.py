@@ -1,6 +1,7 @@
 """Emberline's own recorder, on real .NET processes that the tests start."""
 
 import json
+import os
 import re
 import resource
 import signal
@@ -31,6 +32,9 @@ class Finding(RecordingTest):
         self.assertIn(closed.pid, [process["pid"] for process in self.json("ps", "--all")["processes"]])
         result = self.run_cli("snapshot", "--pid", closed.pid, "-o", self.folder / "none.ember", status=3)
         self.assertIn("DOTNET_EnableDiagnostics", result.stderr)
+
+        native = self.run_cli("snapshot", "--pid", os.getpid(), "-o", self.folder / "none.ember", status=3)
+        self.assertRegex(native.stderr, r"not.* \.NET")
 
         variables = Path(f"/proc/{app.pid}/environ").read_text()
         stale = Path(re.search("TMPDIR=([^\0]*)", variables)[1], f"dotnet-diagnostic-{app.pid}-1-socket")
@@ -132,6 +136,19 @@ class Recording(RecordingTest):
         app.kill()
         self.assertEqual(self.finish()["ended_by"], "exit")
         self.assertGreater(self.json("top", self.path)["samples"], 0)
+
+    def test_giving_up_on_the_names_keeps_the_samples(self):
+        app = self.shop("cpu-before", "--seconds", "20", "--requests", "1200")
+        tell(app, "go")
+        self.begin(app, name="impatient.nettrace")
+        time.sleep(1.5)
+        app.send_signal(signal.SIGSTOP)
+        self.addCleanup(app.send_signal, signal.SIGCONT)
+        self.recorder.send_signal(signal.SIGINT)
+        time.sleep(2)  # a signal within a second of the first is taken for its echo
+        self.finish(signal.SIGTERM)
+        self.assertNotIn("stopped answering", self.said)
+        self.assertGreater(self.json("top", self.path, "--metric", "wall")["samples"], 0)
 
     def test_launch_begins_before_main(self):
         path = self.folder / "launched.ember"

@@ -1,4 +1,7 @@
+#include <glib/gstdio.h>
+
 #include "ember-code-map.h"
+#include "ember-text-symbols.h"
 
 enum
 {
@@ -60,6 +63,29 @@ test_code_can_run_before_its_event (void)
   g_assert_cmpuint (ember_code_map_lookup (map, 0x1000, 9), ==, FIRST);
 }
 
+static EmberTextSymbols *
+read_kallsyms (const char *text)
+{
+  g_autofree char *path = NULL;
+  EmberTextSymbols *symbols;
+
+  g_close (g_file_open_tmp (NULL, &path, NULL), NULL);
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+  symbols = ember_text_symbols_read_kallsyms (path, "", 0);
+  g_unlink (path);
+  return symbols;
+}
+
+static void
+test_kernel_list_of_zeros_names_nothing (void)
+{
+  g_autoptr (EmberTextSymbols) shown = read_kallsyms ("ffffffff81000000 T schedule\n");
+  g_autoptr (EmberTextSymbols) hidden = read_kallsyms ("0000000000000000 T schedule\n");
+
+  g_assert_cmpstr (ember_text_symbols_lookup (shown, 0xffffffff81000010), ==, "schedule");
+  g_assert_null (hidden);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -68,5 +94,6 @@ main (int argc, char **argv)
   g_test_add_func ("/code-map/a-reused-address-goes-by-time", test_a_reused_address_goes_by_time);
   g_test_add_func ("/code-map/a-load-replaces-what-was-there", test_a_load_replaces_what_was_there);
   g_test_add_func ("/code-map/code-can-run-before-its-event", test_code_can_run_before_its_event);
+  g_test_add_func ("/code-map/kernel-list-of-zeros-names-nothing", test_kernel_list_of_zeros_names_nothing);
   return g_test_run ();
 }
