@@ -16,7 +16,7 @@ typedef struct
 
   EmberPainter *painter;
   EmberDisplayList *list;
-  GdkTexture *texture;
+  GskRenderNode *node;
   EmberBox box;
   double content_height;
   EmberRange wanted; /* the stretch of content to bring into view once there is a size */
@@ -62,7 +62,7 @@ ember_canvas_invalidate (gpointer self)
   EmberCanvasPrivate *priv = private_of (self);
 
   g_clear_pointer (&priv->list, ember_display_list_free);
-  g_clear_object (&priv->texture);
+  g_clear_pointer (&priv->node, gsk_render_node_unref);
 
   /* A resize, because a new height of the content may bring the scrollbar in or out. */
   if (!priv->is_allocating)
@@ -178,25 +178,27 @@ ember_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseli
   priv->is_allocating = FALSE;
 }
 
-/* As pixels: a cairo node would record each item, and play them all again whenever the overlay moves. */
-static GdkTexture *
+/* As pixels, or the node would record each item and play them all again whenever the overlay moves.
+ * Not as a texture, which GTK 4.8 converts for every frame that it draws without a GPU. */
+static GskRenderNode *
 render_list (const EmberDisplayList *list, EmberBox box, int scale)
 {
-  int width = (int) box.width * scale;
-  int height = (int) box.height * scale;
-  int stride = cairo_format_stride_for_width (CAIRO_FORMAT_ARGB32, width);
-  guint8 *pixels = g_malloc0_n (height, stride);
-  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, (gsize) height * stride);
-  cairo_surface_t *surface =
-      cairo_image_surface_create_for_data (pixels, CAIRO_FORMAT_ARGB32, width, height, stride);
+  GskRenderNode *node = gsk_cairo_node_new (&GRAPHENE_RECT_INIT (0, 0, box.width, box.height));
+  cairo_surface_t *pixels =
+      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) box.width * scale, (int) box.height * scale);
   cairo_t *cr;
 
-  cairo_surface_set_device_scale (surface, scale, scale);
-  cr = cairo_create (surface);
+  cairo_surface_set_device_scale (pixels, scale, scale);
+  cr = cairo_create (pixels);
   ember_display_list_draw (list, cr);
   cairo_destroy (cr);
-  cairo_surface_destroy (surface);
-  return gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, bytes, stride);
+
+  cr = gsk_cairo_node_get_draw_context (node);
+  cairo_set_source_surface (cr, pixels, 0, 0);
+  cairo_paint (cr);
+  cairo_destroy (cr);
+  cairo_surface_destroy (pixels);
+  return node;
 }
 
 /* Overlays are mostly a few rectangles, which as nodes of their own repaint only where they change. */
@@ -224,11 +226,10 @@ ember_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   if (priv->box.width == 0 || priv->box.height == 0)
     return;
-  if (priv->texture == NULL)
-    priv->texture =
+  if (priv->node == NULL)
+    priv->node =
         render_list (ember_canvas_get_list (widget), priv->box, gtk_widget_get_scale_factor (widget));
-  gtk_snapshot_append_texture (snapshot, priv->texture,
-                               &GRAPHENE_RECT_INIT (0, 0, priv->box.width, priv->box.height));
+  gtk_snapshot_append_node (snapshot, priv->node);
 
   if (klass->paint_overlay == NULL)
     return;
@@ -444,7 +445,7 @@ ember_canvas_dispose (GObject *object)
   g_clear_object (&priv->adjustments[GTK_ORIENTATION_VERTICAL]);
   g_clear_object (&priv->menu);
   g_clear_pointer (&priv->list, ember_display_list_free);
-  g_clear_object (&priv->texture);
+  g_clear_pointer (&priv->node, gsk_render_node_unref);
   g_clear_pointer (&priv->painter, ember_painter_free);
   G_OBJECT_CLASS (ember_canvas_parent_class)->dispose (object);
 }
