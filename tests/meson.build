@@ -35,6 +35,7 @@ window_tests = [
   'comparing',
   'endurance',
   'exploring',
+  'keyboard',
   'live_menu',
   'opening',
   'sharing',

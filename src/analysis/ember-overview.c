@@ -42,6 +42,8 @@ describe_system (const EmberFacts *facts)
       ngettext ("%u processor", "%u processors", facts->n_processors), (guint) facts->n_processors);
   g_autofree char *system = g_strstrip (g_strconcat (facts->system, " ", facts->architecture, NULL));
 
+  if (facts->n_processors == 0)
+    return g_steal_pointer (&system);
   return g_strconcat (system, system[0] != '\0' ? ", " : "", processors, NULL);
 }
 

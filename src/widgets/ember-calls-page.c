@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-accessibility.h"
 #include "ember-call-columns.h"
 #include "ember-filter-actions.h"
 

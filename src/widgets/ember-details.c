@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "compare/ember-change-words.h"
+#include "ember-accessibility.h"
 #include "ember-fields.h"
 #include "ember-format.h"
 #include "ember-rows.h"

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-accessibility.h"
 #include "ember-filter-actions.h"
 #include "ember-flame-graph.h"
 #include "ember-format.h"
@@ -183,5 +184,6 @@ ember_flame_page_init (EmberFlamePage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   g_menu_append_section (self->flame_menu, NULL, frame_menu);
   ember_stack_conceal_hidden_pages (self->stack);
+  ember_name_close_button (self->search_bar);
   gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-accessibility.h"
 #include "ember-vocabulary.h"
 
 typedef enum
@@ -191,29 +192,6 @@ ember_pane_explain_emptiness (gpointer self, AdwStatusPage *page)
         page, _ ("Nothing in This Selection"),
         _ ("Choose a wider range, more threads or another metric. Alt+Left goes back."));
   return profile->total[0].weight == 0;
-}
-
-static void
-conceal_unless_mapped (GtkWidget *widget)
-{
-  gtk_accessible_update_state (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_STATE_HIDDEN,
-                               !gtk_widget_get_mapped (widget), -1);
-}
-
-void
-ember_conceal_while_unmapped (GtkWidget *widget)
-{
-  g_signal_connect_after (widget, "map", G_CALLBACK (conceal_unless_mapped), NULL);
-  g_signal_connect_after (widget, "unmap", G_CALLBACK (conceal_unless_mapped), NULL);
-  conceal_unless_mapped (widget);
-}
-
-void
-ember_stack_conceal_hidden_pages (gpointer stack)
-{
-  for (GtkWidget *page = gtk_widget_get_first_child (stack); page != NULL;
-       page = gtk_widget_get_next_sibling (page))
-    ember_conceal_while_unmapped (page);
 }
 
 /* GTK's own would hand every Tab to grab_focus(), with which pages skip to their main view. */

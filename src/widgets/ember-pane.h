@@ -60,10 +60,5 @@ gboolean ember_pane_explain_emptiness (gpointer self, AdwStatusPage *page);
 /* The description of a status page is markup; this takes plain text. */
 void ember_status_page_set_text (AdwStatusPage *page, const char *title, const char *description);
 
-/* GTK 4.8 offers the hidden pages of a stack to screen readers as if they were on screen. This
- * hides each child that @stack has now from them while it is not. */
-void ember_stack_conceal_hidden_pages (gpointer stack);
-void ember_conceal_while_unmapped (GtkWidget *widget);
-
 /* The focus function for an AdwBin that has a grab_focus() of its own. */
 gboolean ember_bin_move_focus (GtkWidget *widget, GtkDirectionType direction);

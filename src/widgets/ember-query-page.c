@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-accessibility.h"
 #include "ember-format.h"
 #include "ember-question.h"
 #include "ember-saving.h"

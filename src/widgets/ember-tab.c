@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-accessibility.h"
 #include "ember-glimpse.h"
 
 /* A file gets a first picture if, at its pace so far, it has this long to go. */

@@ -1,5 +1,6 @@
 #include "ember-trace-view.h"
 
+#include "ember-accessibility.h"
 #include "ember-calls-page.h"
 #include "ember-compare-bar.h"
 #include "ember-details.h"
@@ -267,4 +268,5 @@ static void
 ember_trace_view_init (EmberTraceView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  ember_name_close_button (self->warning_bar);
 }

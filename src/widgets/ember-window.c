@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-accessibility.h"
 #include "ember-installation.h"
 #include "ember-start-page.h"
 #include "ember-tab.h"

@@ -1,5 +1,6 @@
 window = executable(
   'emberline',
+  'ember-accessibility.c',
   'ember-application.c',
   'ember-call-columns.c',
   'ember-calls-page.c',

@@ -26,6 +26,9 @@ class Traces(CliTest):
         rows = self.rows("top", self.write("tied.json", b"[" + b",".join(events) + b"]"))
         self.assertEqual({row["name"]: (row["self"], row["total"]) for row in rows}, {"inner": (3, 3), "outer": (0, 3)})
 
+    def test_unknown_number_of_processors_is_not_zero(self):
+        self.assertNotIn("processors", self.run_cli("info", self.write("perf.txt", script(b"10 main (/app)"))).stdout)
+
     def test_hidden_kernel_keeps_its_cost(self):
         path = self.write("perf.txt", script(b"ffffffff81000010 [unknown] ([kernel.kallsyms])", b"10 main+0x1 (/app)"))
         leaf = self.rows("top", path)[0]

@@ -19,7 +19,7 @@ analyse (EmberTrace *trace)
 
   g_array_unref (ember_trace_list_warnings (trace));
   ember_lanes_free (ember_lanes_new (trace));
-  ember_diagnosis_free (ember_diagnosis_new (trace, NULL, &query));
+  ember_diagnosis_free (ember_diagnosis_new (trace, NULL, &query, NULL));
   if (retention != NULL)
     g_free (ember_retention_dup_sentence (retention));
   for (guint i = 0; i < trace->metrics->len; i++)

@@ -106,3 +106,10 @@ def find_application(pid):
         if ask([daemon], daemon.owner, "GetConnectionUnixProcessID", owner) == [pid]:
             return application
     return None
+
+
+def find_focused(nodes):
+    """Returns the innermost of `nodes` that has the keyboard."""
+    states = ask(nodes, PREFIX + "Accessible", "GetState")
+    focused = [node for node, state in zip(nodes, states) if state and state[0] >> Atspi.StateType.FOCUSED & 1]
+    return focused[-1] if focused else None

@@ -22,7 +22,8 @@ FIXTURES = ROOT / "tests" / "fixtures"
 EXAMPLE = ROOT / "data" / "example.nettrace.zst"
 WINDOW = os.environ.get("EMBERLINE", str(ROOT / "_build" / "src" / "widgets" / "emberline"))
 CLI = os.environ.get("EMBERLINE_CLI", str(ROOT / "_build" / "src" / "cli" / "emberline-cli"))
-PATIENCE_SECONDS = 40
+PATIENCE_SECONDS = int(os.environ.get("EMBERLINE_TEST_PATIENCE", 40))
+TAB_STOPS = 45
 
 
 def start_service(*command, **options):
@@ -43,7 +44,9 @@ def start_desktop():
                            stdout=subprocess.PIPE)
     for name in "WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "GTK_A11Y", "NO_AT_BRIDGE", "LANGUAGE":
         os.environ.pop(name, None)
-    os.environ.update(DISPLAY=":" + server.stdout.readline().strip(), HOME=folder.name, XDG_RUNTIME_DIR=folder.name,
+    # Apart, or the file chooser would list what a portal mounts in the second.
+    home, runtime = (tempfile.mkdtemp(dir=folder.name) for _ in range(2))
+    os.environ.update(DISPLAY=":" + server.stdout.readline().strip(), HOME=home, XDG_RUNTIME_DIR=runtime,
                       GDK_BACKEND="x11", GSK_RENDERER="cairo", GSETTINGS_BACKEND="memory", GIO_USE_VFS="local",
                       GTK_USE_PORTAL="0", ADW_DISABLE_PORTAL="1", LC_ALL="C.UTF-8")
     bus = start_service("dbus-daemon", "--session", "--nofork", "--print-address", stdout=subprocess.PIPE)
@@ -150,6 +153,17 @@ class WindowTest(unittest.TestCase):
     def enter(self, text):
         self.type(text)
         self.press("Return")
+
+    def tab_to(self, pattern, key="Tab"):
+        """Presses the key until the focus is on something whose whole name matches."""
+        passed = []
+        for _ in range(TAB_STOPS):
+            node = accessible.find_focused(self.nodes())
+            if node and re.fullmatch(pattern, node.name, re.S):
+                return
+            passed.append(node and node.name)
+            self.press(key)
+        self.fail(f"{key} never led to {pattern}, but to {passed}")
 
     def activate(self, pattern, role=None):
         """For menus and dialogs, whose places on the screen GTK does not tell."""

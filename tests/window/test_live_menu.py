@@ -37,6 +37,23 @@ class Recording(WindowTest):
             self.see("Costs are per request, of 40 in the baseline and 40 now.")
             self.see(r"Fuzzy\.EditDistance.*", within=self.see("Improvements", role="list"))
 
+    def test_my_service_and_then_my_fix_by_keyboard(self):
+        self.launch()
+        for scenario, outcome in ("cpu-before", r"Fuzzy\.EditDistance leads .*"), ("cpu-after", "Improvements"):
+            with shop(scenario) as app:
+                if scenario == "cpu-before":
+                    self.see("Find Where the Time Goes")
+                    self.press("ctrl+r")
+                    self.see(f"PID {app.pid} · .*--wait")
+                    self.enter("shop")
+                else:
+                    self.press("ctrl+shift+r")
+                self.see(r"Recording \d:\d\d of .*")
+                tell(app, "go")
+                expect(app, "DONE")
+                self.press("ctrl+period")
+                self.see(outcome)
+
     def test_watching_leads_to_a_snapshot(self):
         with shop("exceptions", 30, 3000) as app:
             tell(app, "go")

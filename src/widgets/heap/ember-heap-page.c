@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-accessibility.h"
 #include "ember-dominator-pane.h"
 #include "ember-heap-types.h"
 #include "ember-legend-strip.h"

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-accessibility.h"
 #include "ember-table.h"
 #include "heap/ember-retention-words.h"
 

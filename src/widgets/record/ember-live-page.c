@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "ember-accessibility.h"
 #include "ember-format.h"
 #include "ember-gauge-chart.h"
 #include "ember-record-bar.h"

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ember-accessibility.h"
 #include "ember-live-page.h"
 #include "ember-process-picker.h"
 #include "ember-record-bar.h"
