@@ -23,15 +23,17 @@ append_recorded (GArray *chain, EmberReader words)
 {
   guint start = chain->len;
   guint length = MIN (words.remaining / sizeof (guint64), LENGTH_LIMIT);
-  guint64 *appended = &g_array_index (g_array_set_size (chain, start + length), guint64, start);
+  guint64 *all = (guint64 *) g_array_set_size (chain, start + length)->data;
   guint n_addresses = 0;
   guint n_kept = 0;
 
   for (guint i = 0; i < length; i++)
     {
-      appended[n_kept] = ember_reader_u64 (&words);
-      n_addresses += !perf_chain_is_mark (appended[n_kept]);
-      n_kept += appended[n_kept] != 0;
+      guint64 word = ember_reader_u64 (&words);
+
+      all[start + n_kept] = word;
+      n_addresses += !perf_chain_is_mark (word);
+      n_kept += word != 0;
     }
   g_array_set_size (chain, start + n_kept);
   if (words.remaining > 0)
