@@ -7,33 +7,15 @@
 #include <unistd.h>
 
 #include "ember-capture-error.h"
+#include "ember-event-format.h"
 #include "ember-event-writer.h"
 #include "ember-providers.h"
 
-#define SIGNATURE "Nettrace\x14\0\0\0!FastSerialization.1"
 #define TRACE_FIELDS_SIZE 48
 #define ACTIVITY_ID_SIZE 16
 #define TYPE_NAME_LIMIT 64
 #define BLOCK_LIMIT (32 << 20)
 #define KIND_LIMIT (1 << 20)
-
-enum
-{
-  TAG_NULL = 1,
-  TAG_BEGIN_OBJECT = 5,
-  TAG_END_OBJECT = 6
-};
-
-enum
-{
-  HAS_METADATA_ID = 1 << 0,
-  HAS_SEQUENCE = 1 << 1,
-  HAS_THREAD = 1 << 2,
-  HAS_STACK_ID = 1 << 3,
-  HAS_ACTIVITY = 1 << 4,
-  HAS_RELATED_ACTIVITY = 1 << 5,
-  HAS_PAYLOAD_SIZE = 1 << 7,
-};
 
 typedef struct
 {

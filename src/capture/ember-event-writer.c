@@ -2,30 +2,15 @@
 
 #include <string.h>
 
+#include "ember-event-format.h"
 #include "ember-packing.h"
 
-#define SIGNATURE "Nettrace\x14\0\0\0!FastSerialization.1"
 #define BLOCK_HEADER_SIZE 20
 #define LEVEL_INFORMATIONAL 4
 /* No thread has this id, so our sequence numbers are apart from the runtime's. */
 #define OWN_THREAD G_MAXINT32
 /* Readers keep the size of a payload in 16 bits. */
 #define VALUE_LIMIT 4000
-
-enum
-{
-  TAG_NULL = 1,
-  TAG_BEGIN_OBJECT = 5,
-  TAG_END_OBJECT = 6
-};
-
-enum
-{
-  HAS_METADATA_ID = 1 << 0,
-  HAS_SEQUENCE = 1 << 1,
-  IS_SORTED = 1 << 6,
-  HAS_PAYLOAD_SIZE = 1 << 7,
-};
 
 enum
 {

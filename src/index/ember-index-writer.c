@@ -223,6 +223,21 @@ ember_index_writer_add_sample (EmberIndexWriter *self, guint32 metric, const Emb
     ember_chunk_store_add_samples (self->store, metric, &row->samples);
 }
 
+static int
+compare_times (gconstpointer a, gconstpointer b)
+{
+  gint64 first = ((const EmberSample *) a)->time;
+  gint64 second = ((const EmberSample *) b)->time;
+
+  return (first > second) - (first < second);
+}
+
+void
+ember_samples_sort (GArray *samples)
+{
+  g_array_sort (samples, compare_times);
+}
+
 void
 ember_index_writer_add_span (EmberIndexWriter *self, const EmberSpan *span)
 {

@@ -41,6 +41,8 @@ guint32 ember_index_writer_add_object_type (EmberIndexWriter *self, const EmberO
 guint32 ember_index_writer_add_metric (EmberIndexWriter *self, const char *name, EmberUnit unit);
 /* The samples of a metric must come in time order. */
 void ember_index_writer_add_sample (EmberIndexWriter *self, guint32 metric, const EmberSample *sample);
+/* Puts an array of EmberSample into the order in which they must be added. */
+void ember_samples_sort (GArray *samples);
 
 /* Spans may come in any order. */
 void ember_index_writer_add_span (EmberIndexWriter *self, const EmberSpan *span);

@@ -426,22 +426,13 @@ follow_looks (NativeSchedule *self, guint32 id, const Thread *thread)
     }
 }
 
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  gint64 first = ((const EmberSample *) a)->time;
-  gint64 second = ((const EmberSample *) b)->time;
-
-  return (first > second) - (first < second);
-}
-
 static void
 write_pieces (NativeSchedule *self)
 {
   guint32 wall = ember_index_writer_add_metric (self->writer, "wall", EMBER_UNIT_TIME);
   guint32 off_cpu = ember_index_writer_add_metric (self->writer, "off-cpu", EMBER_UNIT_TIME);
 
-  g_array_sort (self->pieces, compare_times);
+  ember_samples_sort (self->pieces);
   for (guint i = 0; i < self->pieces->len; i++)
     {
       const EmberSample *piece = &g_array_index (self->pieces, EmberSample, i);

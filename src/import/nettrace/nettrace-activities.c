@@ -239,12 +239,7 @@ on_own_stop (gpointer state, const NettraceEvent *event)
 static NettraceHandler
 choose (const NettraceMetadata *metadata)
 {
-  static const struct
-  {
-    const char *provider;
-    const char *name;
-    NettraceHandler handler;
-  } known[] = {
+  static const NettraceNamedRoute routes[] = {
     { HOSTING, "RequestStart", on_request_start },
     { HOSTING, "RequestStop", on_request_stop },
     { HOSTING, "UnhandledException", on_unhandled_exception },
@@ -254,11 +249,12 @@ choose (const NettraceMetadata *metadata)
     { SOCKETS, "ConnectStart", on_connect_start },
     { SOCKETS, "ConnectStop", on_connect_stop },
     { SOCKETS, "ConnectFailed", on_call_failed },
+    { NULL },
   };
+  NettraceHandler known = nettrace_route_by_name (routes, metadata);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (known); i++)
-    if (nettrace_metadata_is (metadata, known[i].provider, known[i].name))
-      return known[i].handler;
+  if (known != NULL)
+    return known;
   for (gsize i = 0; i < G_N_ELEMENTS (plumbing_prefixes); i++)
     if (g_str_has_prefix (metadata->provider_name, plumbing_prefixes[i]))
       return NULL;

@@ -11,6 +11,14 @@ nettrace_route (const NettraceRoute *routes, const NettraceMetadata *metadata)
   return routes->handler;
 }
 
+NettraceHandler
+nettrace_route_by_name (const NettraceNamedRoute *routes, const NettraceMetadata *metadata)
+{
+  while (routes->handler != NULL && !nettrace_metadata_is (metadata, routes->provider, routes->name))
+    routes++;
+  return routes->handler;
+}
+
 char *
 nettrace_event_decode (const NettraceEvent *event)
 {

@@ -92,6 +92,17 @@ char *nettrace_event_decode (const NettraceEvent *event);
 /* Returns: (transfer full): the value of @key, or an empty string. */
 char *nettrace_field (const char *fields, const char *key);
 
+/* For providers other than the runtime's, whose events go by name. */
+typedef struct
+{
+  const char *provider;
+  const char *name;
+  NettraceHandler handler;
+} NettraceNamedRoute;
+
+/* @routes ends with an empty row. Returns: (nullable) */
+NettraceHandler nettrace_route_by_name (const NettraceNamedRoute *routes, const NettraceMetadata *metadata);
+
 /* Returns: the element of @array for @thread, growing it with zeros as needed. */
 gpointer nettrace_thread_state (GArray *array, guint32 thread);
 

@@ -207,12 +207,7 @@ on_switch (gpointer state, const NettraceEvent *event)
 static NettraceHandler
 choose (const NettraceMetadata *metadata)
 {
-  static const struct
-  {
-    const char *provider;
-    const char *name;
-    NettraceHandler handler;
-  } routes[] = {
+  static const NettraceNamedRoute routes[] = {
     { SYSTEM_PROVIDER, "ExistingProcess", on_process },
     { SYSTEM_PROVIDER, "ProcessCreate", on_process },
     { SYSTEM_PROVIDER, "ProcessMapping", on_mapping },
@@ -220,12 +215,10 @@ choose (const NettraceMetadata *metadata)
     { SYSTEM_PROVIDER, "ProcessSymbol", on_symbol },
     { EVENTS_PROVIDER, "cpu", on_cpu },
     { EVENTS_PROVIDER, "cswitch", on_switch },
+    { NULL },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (routes); i++)
-    if (nettrace_metadata_is (metadata, routes[i].provider, routes[i].name))
-      return routes[i].handler;
-  return NULL;
+  return nettrace_route_by_name (routes, metadata);
 }
 
 /* Returns: (nullable): the latest mapping at the frame's address and time that was still loaded. */
@@ -323,22 +316,13 @@ name_threads (Universal *self, const Process *busiest)
     }
 }
 
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  gint64 first = ((const EmberSample *) a)->time;
-  gint64 second = ((const EmberSample *) b)->time;
-
-  return (first > second) - (first < second);
-}
-
 static void
 write_absences (Universal *self)
 {
   EmberFacts *facts = self->context->facts;
   guint32 metric = ember_index_writer_add_metric (self->context->writer, "off-cpu", EMBER_UNIT_TIME);
 
-  g_array_sort (self->absences, compare_times);
+  ember_samples_sort (self->absences);
   for (guint i = 0; i < self->absences->len; i++)
     {
       const EmberSample *sample = &g_array_index (self->absences, EmberSample, i);
