@@ -41,3 +41,14 @@ build() {
   [[ -f $1/build.ninja ]] || meson setup "$@"
   meson compile -C "$1"
 }
+
+# Usage: fetch_debian_sources PACKAGE...   Downloads source packages into this folder, and leaves apt as it is.
+fetch_debian_sources() {
+  local apt=(apt-get -qq -o "Dir::Etc::SourceParts=$PWD/apt/parts" -o "Dir::State::Lists=$PWD/apt/lists"
+    -o Dir::Etc::SourceList=/dev/null -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
+
+  mkdir -p apt/parts apt/lists/partial
+  sed 's/^Types: deb$/Types: deb-src/' /etc/apt/sources.list.d/debian.sources >apt/parts/debian.sources
+  "${apt[@]}" update
+  "${apt[@]}" source --download-only "$@"
+}

@@ -11,7 +11,8 @@ from harness import CLI, FIXTURES, CliTest
 BAD_INPUT = 3
 MEGABYTES = 1500
 SPEEDSCOPE = b'{"$schema":"https://www.speedscope.app/file-format-schema.json",'
-IS_SANITIZED = b"libasan" in subprocess.run(["ldd", CLI], capture_output=True, check=True).stdout
+LIBRARIES = subprocess.run(["ldd", CLI], capture_output=True, check=True).stdout
+IS_SANITIZED = b"libasan" in LIBRARIES or b"libtsan" in LIBRARIES
 
 
 def cap():

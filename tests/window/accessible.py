@@ -103,6 +103,8 @@ def find_application(pid):
     daemon = Node("org.freedesktop.DBus", "/org/freedesktop/DBus")
     for application in list_children([Node(PREFIX + "Registry", ROOT_PATH)])[0]:
         owner = GLib.Variant("(s)", [application.owner])
+        if pid is None and application.get_name() == "emberline":
+            return application
         if ask([daemon], daemon.owner, "GetConnectionUnixProcessID", owner) == [pid]:
             return application
     return None

@@ -80,9 +80,12 @@ class WindowTest(unittest.TestCase):
         self.process = subprocess.Popen([self.program, *map(str, arguments)], env=env, stderr=self.log)
         self.addCleanup(self.process.wait)
         self.addCleanup(self.process.kill)
-        self.application = self.wait_for(lambda: accessible.find_application(self.process.pid), "the application")
-        self.window = xdotool("search", "--sync", "--onlyvisible", "--pid", self.process.pid).split()[-1]
+        self.application = self.wait_for(self.find_application, "the application")
+        self.window = xdotool("search", "--sync", "--onlyvisible", "--class", "emberline").split()[-1]
         xdotool("mousemove", 0, 0, "windowmove", self.window, 0, 0, "windowactivate", "--sync", self.window)
+
+    def find_application(self):
+        return accessible.find_application(self.process.pid)
 
     def tearDown(self):
         """Closing runs the code that takes everything apart, so it is part of every test."""
