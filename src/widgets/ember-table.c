@@ -377,8 +377,9 @@ ember_table_dispose (GObject *object)
 {
   EmberTable *self = EMBER_TABLE (object);
 
-  /* The owner may be gone by the time that GTK takes the rows apart. */
+  /* The owner may be gone by the time that GTK takes the rows and the sorter apart. */
   self->n_rows = 0;
+  self->is_updating = TRUE;
   if (self->popover != NULL)
     gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->popover)));
   G_OBJECT_CLASS (ember_table_parent_class)->dispose (object);

@@ -88,8 +88,9 @@ def walk(start):
     level = [start]
     while level:
         new = [node for node in level if (node.owner, node.path) not in Node.roles]
+        # GTK's releases differ on which buttons are toggles.
         for node, role in zip(new, ask(new, PREFIX + "Accessible", "GetRole")):
-            Node.roles[node.owner, node.path] = Atspi.role_get_name(Atspi.Role(role or 0))
+            Node.roles[node.owner, node.path] = Atspi.role_get_name(Atspi.Role(role or 0)).replace("toggle", "push")
         for node, name in zip(level, read(level, "Name")):
             node.name = name or ""
         parents = [node for node in level if node.role not in LEAVES]

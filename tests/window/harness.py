@@ -131,10 +131,10 @@ class WindowTest(unittest.TestCase):
 
     def box(self, node):
         left, top, width, height = node.get_box() or (0, 0, 0, 0)
-        frame_width = accessible.list_children([self.application])[0][0].get_box()[2]
+        frame_left, frame_top, frame_width, _ = accessible.list_children([self.application])[0][0].get_box()
         geometry = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", self.window).split())
         border = (int(geometry["WIDTH"]) - frame_width) // 2
-        return left + border, top + border, width, height
+        return left - frame_left + border, top - frame_top + border, width, height
 
     def point_at(self, node, x=0.5, y=0.5):
         """Fractions are of the widget's size, and whole numbers are pixels."""
@@ -175,7 +175,9 @@ class WindowTest(unittest.TestCase):
     def choose_file(self, title, path):
         xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}$", "windowactivate", "--sync", "sleep", 0.5)
         self.press("ctrl+a" if title == "Save As" else "ctrl+l")
-        self.type(str(path))
+        # Pasted, since the chooser would complete what is typed.
+        subprocess.run(["xclip", "-selection", "clipboard"], input=bytes(path), check=True)
+        self.press("ctrl+v")
         xdotool("sleep", 1)
         self.press("Return")
         if title == "Save As":

@@ -7,7 +7,7 @@ from harness import EXAMPLE, FIXTURES, WindowTest
 
 SLOW, FIXED = (FIXTURES / f"cpu-{name}.nettrace.zst" for name in ("before", "after"))
 EARLIER, LATER = (FIXTURES / "heap" / f"{name}.gcdump.zst" for name in ("first", "third"))
-CONTROLS = {"push button", "toggle button", "check box", "radio button", "combo box", "text", "entry", "spin button",
+CONTROLS = {"push button", "check box", "radio button", "combo box", "text", "entry", "spin button",
             "page tab", "menu item", "tree table", "link"}
 RANGE = r"([\d.]+) s – ([\d.]+) s \(.*\)"
 
