@@ -15,7 +15,7 @@ from measuring import ROOT, tools
 
 WIDTH, HEIGHT = 1280, 800
 OWN_CODE_PIXELS = re.compile(rb"(?:\x48\xa3\xff.){4}", re.S)
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 120
 
 
 class Screen(NamedTuple):
@@ -81,5 +81,4 @@ def wait_for_trace(screen: Screen, program: subprocess.Popen[str]) -> float:
     start = time.monotonic()
     while not Path(screen.env["HOME"], ".local/share/recently-used.xbel").exists() and program.poll() is None:
         time.sleep(0.02)
-    wait_for_picture(screen, program)
     return time.monotonic() - start

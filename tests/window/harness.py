@@ -67,10 +67,10 @@ class WindowTest(unittest.TestCase):
 
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="emberline-")))
-        # GTK keeps much until exit, which LeakSanitizer cannot tell from a leak.
-        self.env = {**os.environ, "XDG_CACHE_HOME": str(self.folder / "cache"),
+        # GTK leaks a little itself: see tests/sanitizers/leaks.
+        self.env = {"ASAN_OPTIONS": "detect_leaks=0", **os.environ, "XDG_CACHE_HOME": str(self.folder / "cache"),
                     "XDG_DATA_HOME": str(self.folder / "data"), "XDG_CONFIG_HOME": str(self.folder / "config"),
-                    "EMBERLINE_PROCESS_TREE": str(os.getpid()), "ASAN_OPTIONS": "detect_leaks=0"}
+                    "EMBERLINE_PROCESS_TREE": str(os.getpid())}
         (self.folder / "data").mkdir()
         self.process = None
 
