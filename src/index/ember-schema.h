@@ -4,7 +4,7 @@
 
 /* Raise this with any change to the tables, the chunks, ember-model.h or what an importer
  * makes of a file. Cached indexes of another version are then rebuilt. */
-#define EMBER_SCHEMA_VERSION 2
+#define EMBER_SCHEMA_VERSION 3
 
 extern const char ember_schema_tables[];
 

@@ -31,6 +31,14 @@ class Live(LibraryTest):
                 self.assertAlmostEqual(ours[name], expected, delta=0.25 * expected)
         self.assertEqual(self.rows("top", trace, "--mine")[0]["name"], "Shop.Catalog.Fuzzy.EditDistance")
 
+    def test_calls_find_their_request_through_kestrels_activity(self):
+        trace = self.folder / "kestrel.nettrace"
+        run(WORKLOADS / "capture.py", "--profile", "firehose", trace, build("shop"), "nplus1", "--requests", "4",
+            "--seconds", "1")
+        requests = [row["request"] for row in self.rows("events", trace, "--kind", "http")]
+        self.assertEqual(sorted(requests, key=str), sorted([1, 2, 3, 4] * 25))
+        self.assertEqual(self.rows("events", trace, "--kind", "activity"), [])
+
     def record_library(self, *options):
         trace = self.folder / "library.nettrace"
         return trace, json.loads(collect(trace, list(options), build("library")))

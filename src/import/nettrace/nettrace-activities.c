@@ -3,6 +3,7 @@
 #include "nettrace-activities.h"
 
 #define HOSTING "Microsoft.AspNetCore.Hosting"
+#define KESTREL "Microsoft-AspNetCore-Server-Kestrel"
 #define HTTP "System.Net.Http"
 #define SOCKETS "System.Net.Sockets"
 #define HTTP_TOPIC "http"
@@ -236,6 +237,21 @@ on_own_stop (gpointer state, const NettraceEvent *event)
   nettrace_pairs_end (pairs, event, topic, NULL);
 }
 
+/* Where Kestrel's events are on, its activity lies between a request and all that the request does. */
+static void
+on_kestrel_start (gpointer state, const NettraceEvent *event)
+{
+  NettracePairs *pairs = ((Activities *) state)->context->pairs;
+
+  nettrace_pairs_begin (pairs, event, EMBER_SPAN_ACTIVITY, KESTREL, NULL, "", "")->is_link = TRUE;
+}
+
+static void
+on_kestrel_stop (gpointer state, const NettraceEvent *event)
+{
+  nettrace_pairs_end (((Activities *) state)->context->pairs, event, KESTREL, NULL);
+}
+
 static NettraceHandler
 choose (const NettraceMetadata *metadata)
 {
@@ -243,6 +259,8 @@ choose (const NettraceMetadata *metadata)
     { HOSTING, "RequestStart", on_request_start },
     { HOSTING, "RequestStop", on_request_stop },
     { HOSTING, "UnhandledException", on_unhandled_exception },
+    { KESTREL, "RequestStart", on_kestrel_start },
+    { KESTREL, "RequestStop", on_kestrel_stop },
     { HTTP, "RequestStart", on_http_start },
     { HTTP, "RequestStop", on_http_stop },
     { HTTP, "RequestFailed", on_call_failed },

@@ -163,8 +163,11 @@ nettrace_pairs_end (NettracePairs *self, const NettraceEvent *event, const char 
   open->operation.span.duration = event->time - open->operation.span.start;
   if (open->operation.span.kind == EMBER_SPAN_REQUEST)
     g_array_index (self->request_ends, gint64, open->operation.span.request - 1) = event->time;
-  describe (self, &open->operation);
-  ember_index_writer_add_span (self->context->writer, &open->operation.span);
+  if (!open->operation.is_link)
+    {
+      describe (self, &open->operation);
+      ember_index_writer_add_span (self->context->writer, &open->operation.span);
+    }
   open_free (open);
   return TRUE;
 }
@@ -209,6 +212,8 @@ nettrace_pairs_finish (NettracePairs *self)
       {
         NettraceOperation *operation = link->data;
 
+        if (operation->is_link)
+          continue;
         describe (self, operation);
         write_without_end (self, operation->span);
       }

@@ -11,6 +11,7 @@ typedef struct
   char *name;
   char *group; /* nullable */
   GString *fields;
+  gboolean is_link; /* it only ties what happens within it to its request, and becomes no span */
 } NettraceOperation;
 
 NettracePairs *nettrace_pairs_new (NettraceContext *context);
