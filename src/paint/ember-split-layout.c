@@ -105,18 +105,37 @@ paint_bar (EmberPainter *painter, EmberBox box, const EmberTimeSplit *split)
     }
 }
 
-static void
-paint_legend (EmberPainter *painter, EmberBox box, const Bar *bars, guint n_bars)
+/* Returns: 0 for a part that is too small to be listed. */
+static double
+measure_entry (EmberPainter *painter, guint part, const Bar *bars, guint n_bars)
 {
+  for (guint i = 0; i < n_bars; i++)
+    if (share_of (bars[i].split, part) >= LEAST_SHARE_IN_LEGEND)
+      return SWATCH + GAP + ember_painter_measure (painter, ember_spent_get_label (part), EMBER_TEXT_SMALL);
+  return 0;
+}
+
+/* It begins under the bars, at @indent, unless it needs the room before them. */
+static void
+paint_legend (EmberPainter *painter, EmberBox box, double indent, const Bar *bars, guint n_bars)
+{
+  double spare = box.width;
+
+  for (guint part = 0; part < EMBER_N_SPENT; part++)
+    {
+      double width = measure_entry (painter, part, bars, n_bars);
+
+      spare -= width > 0 ? round (width) + SPACING : 0;
+    }
+  box.x += CLAMP (spare, 0, indent);
+  box.width -= CLAMP (spare, 0, indent);
+
   for (guint part = 0; part < EMBER_N_SPENT; part++)
     {
       const char *label = ember_spent_get_label (part);
-      double width = SWATCH + GAP + ember_painter_measure (painter, label, EMBER_TEXT_SMALL);
-      double share = 0;
+      double width = measure_entry (painter, part, bars, n_bars);
 
-      for (guint i = 0; i < n_bars; i++)
-        share = MAX (share, share_of (bars[i].split, part));
-      if (share < LEAST_SHARE_IN_LEGEND || width > box.width)
+      if (width == 0 || width > box.width)
         continue;
       paint_part (painter, (EmberBox){ box.x, round (box.y + (box.height - SWATCH) / 2), SWATCH, SWATCH },
                   part);
@@ -138,8 +157,14 @@ ember_paint_time_splits (EmberPainter *painter, EmberBox box, const EmberDiagnos
   double indent;
 
   for (guint i = 0; i < n_bars; i++)
-    title_width =
-        MAX (title_width, ceil (ember_painter_measure (painter, bars[i].title, EMBER_TEXT_NORMAL)) + PADDING);
+    {
+      g_autofree char *total = ember_format_value (bars[i].split->unit, bars[i].split->total);
+
+      title_width = MAX (title_width,
+                         ceil (ember_painter_measure (painter, bars[i].title, EMBER_TEXT_NORMAL)) + PADDING);
+      value_width =
+          MAX (value_width, ceil (ember_painter_measure (painter, total, EMBER_TEXT_BOLD)) + PADDING);
+    }
   indent = title_width + value_width + SPACING;
   for (guint i = 0; i < n_bars; i++)
     {
@@ -156,10 +181,8 @@ ember_paint_time_splits (EmberPainter *painter, EmberBox box, const EmberDiagnos
     }
   if (n_bars == 0)
     return 0;
-  paint_legend (
-      painter,
-      (EmberBox){ box.x + indent, box.y + n_bars * (row + GAP) - GAP / 2.0, box.width - indent, row }, bars,
-      n_bars);
+  paint_legend (painter, (EmberBox){ box.x, box.y + n_bars * (row + GAP) - GAP / 2.0, box.width, row },
+                indent, bars, n_bars);
   return n_bars * (row + GAP) + row - GAP;
 }
 

@@ -18,6 +18,7 @@
 struct _EmberSummaryPage
 {
   EmberPane parent_instance;
+  GtkWidget *comparison;
   EmberPane *verdict;
   GtkLabel *lead;
   GtkLabel *basis;
@@ -268,9 +269,13 @@ attach (EmberPane *pane)
 static gboolean
 ember_summary_page_grab_focus (GtkWidget *widget)
 {
-  GtkListBoxRow *first = gtk_list_box_get_row_at_index (EMBER_SUMMARY_PAGE (widget)->own_methods, 0);
+  EmberSummaryPage *self = EMBER_SUMMARY_PAGE (widget);
+  GtkListBoxRow *first = gtk_list_box_get_row_at_index (self->own_methods, 0);
 
-  return gtk_widget_grab_focus (GTK_WIDGET (EMBER_SUMMARY_PAGE (widget)->verdict)) ||
+  /* The page scrolls to the focus, so that goes to whatever comes first. */
+  return gtk_widget_get_focus_child (self->comparison) != NULL ||
+         gtk_widget_child_focus (self->comparison, GTK_DIR_TAB_FORWARD) ||
+         gtk_widget_grab_focus (GTK_WIDGET (self->verdict)) ||
          (first != NULL && gtk_widget_grab_focus (GTK_WIDGET (first)));
 }
 
@@ -287,6 +292,7 @@ ember_summary_page_class_init (EmberSummaryPageClass *klass)
   g_type_ensure (EMBER_TYPE_COMPARISON_PANE);
   g_type_ensure (EMBER_TYPE_VERDICT_PANE);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCE_PATH "ember-summary-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, comparison);
   gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, verdict);
   gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, lead);
   gtk_widget_class_bind_template_child (widget_class, EmberSummaryPage, basis);

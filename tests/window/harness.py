@@ -64,6 +64,7 @@ def xdotool(*arguments):
 
 class WindowTest(unittest.TestCase):
     program = WINDOW
+    given = b""  # what a test itself last put on the clipboard, which outlasts it
 
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="emberline-")))
@@ -176,7 +177,9 @@ class WindowTest(unittest.TestCase):
         xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}$", "windowactivate", "--sync", "sleep", 0.5)
         self.press("ctrl+a" if title == "Save As" else "ctrl+l")
         # Pasted, since the chooser would complete what is typed.
-        subprocess.run(["xclip", "-selection", "clipboard"], input=bytes(path), check=True)
+        WindowTest.given = os.fsencode(path)
+        subprocess.run(["xclip", "-selection", "clipboard"], input=self.given, stdout=subprocess.DEVNULL,
+                       stderr=subprocess.DEVNULL, check=True)
         self.press("ctrl+v")
         xdotool("sleep", 1)
         self.press("Return")
@@ -186,8 +189,12 @@ class WindowTest(unittest.TestCase):
 
     def paste(self, target="UTF8_STRING"):
         command = ["xclip", "-selection", "clipboard", "-out", "-target", target]
-        return self.wait_for(lambda: subprocess.run(command, capture_output=True, timeout=PATIENCE_SECONDS).stdout,
-                             "anything on the clipboard")
+
+        def probe():
+            content = subprocess.run(command, capture_output=True, timeout=PATIENCE_SECONDS).stdout
+            return content != self.given and content
+
+        return self.wait_for(probe, "anything on the clipboard")
 
     def quit(self):
         self.tearDown()

@@ -3,6 +3,7 @@
 import re
 import struct
 
+import accessible
 from harness import EXAMPLE, FIXTURES, WindowTest
 
 SLOW, FIXED = (FIXTURES / f"cpu-{name}.nettrace.zst" for name in ("before", "after"))
@@ -57,7 +58,8 @@ class Tasks(WindowTest):
         self.press("ctrl+b")
         self.choose_file("Choose Baseline", FIXED)
         self.see("Regressions", role="list")
-        self.tab_to(r"Fuzzy\.EditDistance.* → .*")
+        self.press("alt+2", "alt+1")
+        self.assertRegex(accessible.find_focused(self.nodes()).name, r"Fuzzy\.EditDistance.* → .*")
 
     def test_was_the_stall_a_lock(self):
         self.launch(FIXTURES / "library.nettrace.zst")
