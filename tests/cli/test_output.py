@@ -16,6 +16,8 @@ class Output(CliTest):
         subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", self.folder / "de_DE.UTF-8"], check=True)
         german = {"LOCPATH": str(self.folder), "LC_ALL": "de_DE.UTF-8"}
         self.assertRegex(self.run_cli("top", EXAMPLE, env=german).stdout, r"(?s)Aktive Zeit.*\d,\d\s%")
+        self.assertEqual(self.json("top", EXAMPLE, "--from", "1,5 s", "--filter", "time:0,5s..3,25s", env=german),
+                         self.json("top", EXAMPLE, "--from", "1.5s", "--filter", "time:0.5s..3.25s"))
 
         for command in (["info"], ["top", "--from", "0.5s"], ["tree", "--min-percent", "2.5"], ["counters"],
                         ["events"], ["events", "--group-by", "name"], ["events", "--name", "*/EventCounters"]):
