@@ -45,7 +45,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trace", type=Path, help="an existing .nettrace to use")
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("names", nargs="*", default=["A", "B", "10A"], help="traces of big_traces.py")
+    parser.add_argument("names", nargs="*", default=["A", "B", "10A", "hour"], help="traces of big_traces.py")
     options = parser.parse_args()
     if options.runs < 1:
         parser.error("--runs must be at least 1")

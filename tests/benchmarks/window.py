@@ -66,7 +66,7 @@ def explore(window: str | Path, name: str, trace: Path) -> None:
     with open_screen() as screen, running(window, trace, env=screen.env) as program:
         first = wait_for_picture(screen, program)
         whole = first + wait_for_trace(screen, program)
-        screen.xdotool("sleep", 3, "key", "alt+2", "sleep", 2)
+        screen.xdotool("sleep", 1, "key", "alt+2", "sleep", 4)
         with timing_the_loop(screen) as holds:
             rate = drag(screen)
         print_row(name, f"{first:.1f}", f"{whole:.1f}", f"{rate:.0f}", f"{max(holds) * 1000:.0f}",

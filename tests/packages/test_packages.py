@@ -1,4 +1,4 @@
-"""Each way of getting Emberline builds, installs and opens the example. It builds the last commit, several times over."""
+"""Each way of getting Emberline builds, installs and opens the example. They are made from the last commit."""
 
 import os
 import shutil

@@ -82,11 +82,17 @@ class WindowTest(unittest.TestCase):
         self.addCleanup(self.process.wait)
         self.addCleanup(self.process.kill)
         self.application = self.wait_for(self.find_application, "the application")
-        self.window = xdotool("search", "--sync", "--onlyvisible", "--class", "emberline").split()[-1]
+        self.window = self.find_window("--class", "emberline")
         xdotool("mousemove", 0, 0, "windowmove", self.window, 0, 0, "windowactivate", "--sync", self.window)
 
     def find_application(self):
         return accessible.find_application(self.process.pid)
+
+    def find_window(self, *criteria):
+        """xdotool's own waiting fails if a menu closes while it looks."""
+        command = ["xdotool", "search", "--onlyvisible", *criteria]
+        return self.wait_for(lambda: subprocess.run(command, capture_output=True, text=True).stdout.split(),
+                             criteria[-1])[-1]
 
     def tearDown(self):
         """Closing runs the code that takes everything apart, so it is part of every test."""
@@ -174,7 +180,7 @@ class WindowTest(unittest.TestCase):
         self.assertTrue(self.see(pattern, role=role).activate())
 
     def choose_file(self, title, path):
-        xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}$", "windowactivate", "--sync", "sleep", 0.5)
+        xdotool("windowactivate", "--sync", self.find_window("--name", f"^{title}$"), "sleep", 0.5)
         self.press("ctrl+a" if title == "Save As" else "ctrl+l")
         # Pasted, since the chooser would complete what is typed.
         WindowTest.given = os.fsencode(path)
