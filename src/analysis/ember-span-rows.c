@@ -2,6 +2,8 @@
 
 #include "ember-span-list.h"
 
+#define ENTRIES_PER_MARK 8
+
 /* Positions and not pointers, as there may be tens of millions. */
 typedef struct
 {
@@ -13,19 +15,25 @@ struct _EmberSpanRow
 {
   const GArray *spans;
   GArray *entries;
+  GArray *marks; /* the starts of some entries, so that a search visits few of the scattered spans */
 };
 
 static EmberSpanRow *
 row_new (const GArray *spans)
 {
-  return g_memdup2 (&(EmberSpanRow){ spans, g_array_new (FALSE, FALSE, sizeof (Entry)) },
-                    sizeof (EmberSpanRow));
+  EmberSpanRow *row = g_new (EmberSpanRow, 1);
+
+  row->spans = spans;
+  row->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  row->marks = g_array_new (FALSE, FALSE, sizeof (gint64));
+  return row;
 }
 
 static void
 row_free (gpointer row)
 {
   g_array_unref (((EmberSpanRow *) row)->entries);
+  g_array_unref (((EmberSpanRow *) row)->marks);
   g_free (row);
 }
 
@@ -45,6 +53,14 @@ static gint64
 end_of (const EmberSpanRow *row)
 {
   return ember_span_end (span_at (row, furthest_in (row)));
+}
+
+static void
+append (EmberSpanRow *row, Entry entry)
+{
+  if (row->entries->len % ENTRIES_PER_MARK == 0)
+    g_array_append_val (row->marks, span_at (row, entry.span)->start);
+  g_array_append_val (row->entries, entry);
 }
 
 GPtrArray *
@@ -67,34 +83,34 @@ ember_span_rows_new (const EmberTrace *trace, EmberSpanKind kind, EmberFilter *f
         g_ptr_array_add (rows, row_new (spans));
       else if (end_of (rows->pdata[row]) > ember_span_end (span))
         entry.furthest = furthest_in (rows->pdata[row]);
-      g_array_append_val (((EmberSpanRow *) rows->pdata[row])->entries, entry);
+      append (rows->pdata[row], entry);
     }
   return rows;
 }
 
-/* Returns: how many entries are of spans before @position. */
-static guint
-count_before (const EmberSpanRow *row, gsize position)
+static gint64
+start_of (const EmberSpanRow *row, guint entry)
 {
-  guint low = 0;
-  guint length = row->entries->len;
-
-  while (low < length)
-    {
-      guint middle = low + (length - low) / 2;
-
-      if (g_array_index (row->entries, Entry, middle).span < position)
-        low = middle + 1;
-      else
-        length = middle;
-    }
-  return low;
+  return span_at (row, g_array_index (row->entries, Entry, entry).span)->start;
 }
 
 static guint
 count_starting_before (const EmberSpanRow *row, gint64 time)
 {
-  return count_before (row, ember_find_time (row->spans->data, row->spans->len, sizeof (EmberSpan), time));
+  guint mark = ember_find_time (row->marks->data, row->marks->len, sizeof (gint64), time);
+  guint low = mark > 0 ? (mark - 1) * ENTRIES_PER_MARK : 0;
+  guint high = MIN (mark * ENTRIES_PER_MARK, row->entries->len);
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (start_of (row, middle) < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
 }
 
 const EmberSpan *

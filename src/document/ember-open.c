@@ -1,5 +1,7 @@
 #include "ember-open.h"
 
+#include <malloc.h>
+
 #include "ember-cache.h"
 #include "ember-container.h"
 #include "ember-fingerprint.h"
@@ -37,6 +39,9 @@ import_file (GFile *file,
   ember_fingerprint_store (database, fingerprint);
   if (entry != NULL)
     ember_cache_entry_publish (entry);
+
+  /* The arrays are too large to be put where the importer's small blocks were. */
+  malloc_trim (0);
   return ember_index_load (g_steal_pointer (&database), error);
 }
 
