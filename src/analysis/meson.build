@@ -31,7 +31,7 @@ analysis_dep = declare_dependency(
     'ember-scorecard.c',
     'ember-source-lines.c',
     'ember-span-list.c',
-  'ember-span-rows.c',
+    'ember-span-rows.c',
     'ember-span-timing.c',
     'ember-states.c',
     'ember-summary.c',

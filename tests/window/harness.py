@@ -164,16 +164,16 @@ class WindowTest(unittest.TestCase):
         self.type(text)
         self.press("Return")
 
-    def tab_to(self, pattern, key="Tab"):
-        """Presses the key until the focus is on something whose whole name matches."""
+    def tab_to(self, pattern):
+        """Presses Tab until the focus is on something whose whole name matches."""
         passed = []
         for _ in range(TAB_STOPS):
             node = accessible.find_focused(self.nodes())
             if node and re.fullmatch(pattern, node.name, re.S):
                 return
             passed.append(node and node.name)
-            self.press(key)
-        self.fail(f"{key} never led to {pattern}, but to {passed}")
+            self.press("Tab")
+        self.fail(f"Tab never led to {pattern}, but to {passed}")
 
     def activate(self, pattern, role=None):
         """For menus and dialogs, whose places on the screen GTK does not tell."""

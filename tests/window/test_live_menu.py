@@ -21,6 +21,8 @@ class Recording(WindowTest):
         self.see(r"Recording \d:\d\d of 0:30 · .* · 0 events lost")
         tell(app, "go")
         expect(app, "DONE")
+
+    def click_stop(self):
         self.click(self.see(".*Stop", role="push button"))
 
     def test_my_service_and_then_my_fix(self):
@@ -29,30 +31,31 @@ class Recording(WindowTest):
             self.click(self.see("Record"))
             self.activate(rf"shop \({app.pid}\)")
             self.record_its_requests(app)
+            self.click_stop()
             self.see(r"Fuzzy\.EditDistance leads your code .*")
         with shop("cpu-after") as app:
             self.click(self.see("Record"))
             self.activate("Record Again and Compare")
             self.record_its_requests(app)
+            self.click_stop()
             self.see("Costs are per request, of 40 in the baseline and 40 now.")
             self.see(r"Fuzzy\.EditDistance.*", within=self.see("Improvements", role="list"))
 
     def test_my_service_and_then_my_fix_by_keyboard(self):
         self.launch()
-        for scenario, outcome in ("cpu-before", r"Fuzzy\.EditDistance leads .*"), ("cpu-after", "Improvements"):
-            with shop(scenario) as app:
-                if scenario == "cpu-before":
-                    self.see("Find Where the Time Goes")
-                    self.press("ctrl+r")
-                    self.see(f"PID {app.pid} · .*--wait")
-                    self.enter("shop")
-                else:
-                    self.press("ctrl+shift+r")
-                self.see(r"Recording \d:\d\d of .*")
-                tell(app, "go")
-                expect(app, "DONE")
-                self.press("ctrl+period")
-                self.see(outcome)
+        with shop("cpu-before") as app:
+            self.see("Find Where the Time Goes")
+            self.press("ctrl+r")
+            self.see(f"PID {app.pid} · .*--wait")
+            self.enter("shop")
+            self.record_its_requests(app)
+            self.press("ctrl+period")
+            self.see(r"Fuzzy\.EditDistance leads .*")
+        with shop("cpu-after") as app:
+            self.press("ctrl+shift+r")
+            self.record_its_requests(app)
+            self.press("ctrl+period")
+            self.see("Improvements")
 
     def test_watching_leads_to_a_snapshot(self):
         with shop("exceptions", 30, 3000) as app:
